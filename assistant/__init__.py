@@ -1,0 +1,1 @@
+"""What assistants meet: MCP tools, editor hooks and the headless runner."""

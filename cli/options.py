@@ -1,0 +1,55 @@
+"""Options, and the way to the repository, that commands share."""
+
+import argparse
+import sys
+import time
+from datetime import UTC, date, datetime
+
+from ..codebase.repository import Repository
+
+_QUIET_SECONDS = 1.0
+
+
+def add_format(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--format", choices=("text", "json"), default="text")
+
+
+def add_as_of(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--as-of", type=day, metavar="YYYY-MM-DD", help="take this day as today")
+
+
+def day(text: str) -> date:
+    try:
+        return date.fromisoformat(text)
+    except ValueError:
+        raise argparse.ArgumentTypeError(f"{text!r} is not a date like 2027-01-31") from None
+
+
+def now(args: argparse.Namespace) -> datetime:
+    """The present time in UTC, on the `--as-of` day if one was given."""
+    present = datetime.now(UTC)
+    return datetime.combine(args.as_of, present.timetz()) if args.as_of else present
+
+
+def open_repository() -> Repository:
+    """The repository around the current folder, showing progress when a step is slow."""
+    return Repository(".", _ProgressLine())
+
+
+class _ProgressLine:
+    def __init__(self) -> None:
+        self._due = time.monotonic() + _QUIET_SECONDS
+        self._shown = False
+
+    def __call__(self, step: str, done: int, total: int) -> None:
+        terminal = sys.stderr.isatty()
+        if done >= total:
+            if self._shown and terminal:
+                print("\r\x1b[K", end="", file=sys.stderr, flush=True)
+            self._shown = False
+        elif time.monotonic() >= self._due:
+            self._due = time.monotonic() + (0.1 if terminal else 10)
+            self._shown = True
+            line = f"memvet: {step}, {done:,} of {total:,}"
+            print(f"\r\x1b[K{line}" if terminal else f"{line}\n", end="", file=sys.stderr)
+            sys.stderr.flush()

@@ -1,0 +1,1 @@
+"""What the repository holds and held: snapshots, history, definitions, manifests."""

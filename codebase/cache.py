@@ -1,0 +1,140 @@
+"""A disposable store of computed results. Losing it costs time and never changes an answer."""
+
+import io
+import os
+import pickle
+import sqlite3
+import zlib
+from collections.abc import Callable, Generator
+from contextlib import contextmanager, suppress
+from functools import cache
+from typing import Any, TypeVar
+
+T = TypeVar("T")
+
+_MAX_BYTES = 2 << 30
+_MAX_UNSAVED = 2000
+_SOURCE_ROOT = os.path.dirname(os.path.dirname(__file__))
+_PLAIN_TYPES = {("datetime", "date"), ("builtins", "frozenset"), ("builtins", "set")}
+
+
+@cache
+def code_version(*sources: str) -> str:
+    """Changes whenever one of these files or folders of memvet's own source does."""
+    checksum = 0
+    for source in sources:
+        top = os.path.join(_SOURCE_ROOT, source)
+        nested = [os.path.join(d, name) for d, _, names in os.walk(top) for name in names]
+        for path in sorted(nested or [top]):
+            if path.endswith(".py"):
+                with open(path, "rb") as file:
+                    checksum = zlib.crc32(file.read(), checksum)
+    return f"{checksum:08x}"
+
+
+class _DataUnpickler(pickle.Unpickler):
+    """Builds memvet's named tuples and plain data, so a planted cache can run nothing."""
+
+    def find_class(self, module_name: str, global_name: str, /) -> Any:
+        if (module_name, global_name) in _PLAIN_TYPES:
+            return super().find_class(module_name, global_name)
+        if module_name.startswith("memvet.") and "." not in global_name:
+            found = super().find_class(module_name, global_name)
+            if isinstance(found, type) and issubclass(found, tuple):
+                return super().find_class(module_name, global_name)
+        raise pickle.UnpicklingError(global_name)
+
+
+class Cache:
+    """Values are plain data, dates and named tuples. A key says all that its value depends on."""
+
+    def __init__(self, path: str) -> None:
+        self._path = path
+        self._unsaved: dict[bytes, bytes] = {}
+        self.generation = 0
+        with suppress(OSError):
+            os.makedirs(os.path.dirname(path), exist_ok=True)
+            if os.path.getsize(path) > _MAX_BYTES:
+                self._delete()
+        self.db = self._open()
+
+    def remember(self, key: str, compute: Callable[[], T]) -> T:
+        stored: tuple[T] | None = self.get(key)
+        if stored is None:
+            stored = (compute(),)
+            self.put(key, stored)
+        return stored[0]
+
+    def get(self, key: str) -> Any:
+        """The stored value, or None."""
+        name = os.fsencode(key)
+        query = "SELECT value FROM memo WHERE key = ?"
+        value = self._unsaved.get(name) or self.recovering(
+            lambda: (self.db.execute(query, (name,)).fetchone() or (b"",))[0]
+        )
+        if not isinstance(value, bytes) or value[:4] != _checksum(name, value[4:]):
+            return None
+        try:
+            return _DataUnpickler(io.BytesIO(value[4:])).load()
+        except (pickle.UnpicklingError, AttributeError, ImportError, TypeError):
+            # Written by a release whose types had another shape.
+            return None
+
+    def put(self, key: str, value: object) -> None:
+        name, data = os.fsencode(key), pickle.dumps(value, pickle.HIGHEST_PROTOCOL)
+        self._unsaved[name] = _checksum(name, data) + data
+        if len(self._unsaved) >= _MAX_UNSAVED:
+            self.save()
+
+    def save(self) -> None:
+        rows, self._unsaved = self._unsaved, {}
+        if rows:
+            with suppress(sqlite3.DatabaseError), self.transaction() as db:
+                db.executemany("INSERT OR REPLACE INTO memo VALUES (?, ?)", rows.items())
+
+    @contextmanager
+    def transaction(self) -> Generator[sqlite3.Connection]:
+        with self.db:
+            self.db.execute("BEGIN IMMEDIATE")
+            yield self.db
+
+    def recovering(self, work: Callable[[], T]) -> T:
+        """Do `work`; if the file is damaged, full or locked, do it again on an empty cache."""
+        try:
+            return work()
+        except sqlite3.DatabaseError as error:
+            if "locked" not in str(error):
+                self._delete()
+            self.db.close()
+            self.db = self._connect(":memory:")
+            self.generation += 1
+            return work()
+
+    def close(self) -> None:
+        self.save()
+        self.db.close()
+
+    def _open(self) -> sqlite3.Connection:
+        try:
+            return self._connect(self._path)
+        except sqlite3.DatabaseError as error:
+            if not isinstance(error, sqlite3.OperationalError):
+                self._delete()
+            return self._connect(":memory:")
+
+    def _connect(self, path: str) -> sqlite3.Connection:
+        db = sqlite3.connect(path, timeout=20, isolation_level=None, check_same_thread=False)
+        db.executescript(
+            "PRAGMA journal_mode = WAL; PRAGMA synchronous = OFF;"
+            "CREATE TABLE IF NOT EXISTS memo (key BLOB PRIMARY KEY, value BLOB);"
+        )
+        return db
+
+    def _delete(self) -> None:
+        for suffix in ("", "-wal", "-shm"):
+            with suppress(OSError):
+                os.remove(self._path + suffix)
+
+
+def _checksum(key: bytes, data: bytes) -> bytes:
+    return zlib.crc32(data, zlib.crc32(key)).to_bytes(4)

@@ -1,0 +1,64 @@
+"""Which files are code, and so count as evidence. Documents and data prove nothing."""
+
+import re
+
+PROGRAM_SUFFIXES = frozenset(
+    """py pyi ts tsx mts cts js jsx mjs cjs go rs rb rake java kt kts cs c h cc cpp cxx hpp hh php
+    swift sh bash zsh ps1 scala ex exs erl hs lua dart zig m mm clj fs r pl jl ml groovy gradle vue
+    svelte astro erb haml slim jbuilder razor cshtml sql proto prisma graphql tf nix cmake mk
+    just""".split()
+)
+SETTINGS_SUFFIXES = frozenset(
+    "toml yaml yml json jsonc ini cfg conf properties xml csproj props targets gemspec".split()
+)
+_MARKUP_SUFFIXES = frozenset("html css scss xaml tmpl tpl j2 jinja hbs ejs liquid".split())
+_PROGRAM_NAMES = ("Makefile", "GNUmakefile", "justfile", "Justfile", "Rakefile", "Gemfile")
+_FOREIGN_FOLDERS = ("node_modules", "vendor", "third_party", ".yarn")
+
+_GENERATED = re.compile(
+    rf"(?:^|/)(?:{'|'.join(map(re.escape, _FOREIGN_FOLDERS))})/"
+    r"|[.-]min\.\w+$|[.-]lock\.(?:json|ya?ml)$"
+)
+_TEST = re.compile(
+    r"(?:^|/)(?:__)?(?:[Tt]ests?|specs?|e2e|testdata|fixtures?|mocks?|cassettes|snapshots)(?:__)?/"
+    r"|(?:^|/)(?:test_|conftest\.)|[._-](?:tests?|spec)\.\w+$|[a-z]Tests?\.\w+$|\.Tests?/"
+)
+_SETTINGS_DEPTH = 3
+
+# What `git log` diffs to learn which words left the code.
+HISTORY_PATHSPECS = (
+    *(f"*.{suffix}" for suffix in sorted(PROGRAM_SUFFIXES)),
+    *(f":(glob)*.{suffix}" for suffix in sorted(SETTINGS_SUFFIXES)),
+    *(f"*{name}" for name in (*_PROGRAM_NAMES, "pyproject.toml", "Cargo.toml", "Dockerfile")),
+    *(f":(exclude,glob)**/{folder}/**" for folder in _FOREIGN_FOLDERS),
+    *(f":(exclude)*{ending}" for ending in (".min.js", "-lock.json", "-lock.yaml")),
+)
+
+
+def suffix_of(path: str) -> str:
+    name = path.rpartition("/")[2]
+    return name.rpartition(".")[2].lower() if "." in name else ""
+
+
+def is_program(path: str) -> bool:
+    known = suffix_of(path) in PROGRAM_SUFFIXES or path.endswith(_PROGRAM_NAMES)
+    return known and not _GENERATED.search(path)
+
+
+def is_code(path: str) -> bool:
+    """Programs, templates, scripts and settings: wherever a name can still be in use."""
+    suffix = suffix_of(path)
+    if suffix in SETTINGS_SUFFIXES:
+        # Deep in a hidden folder, or among tests, such files are records and not settings.
+        if is_test(path) or (path[0] == "." and path.count("/") >= _SETTINGS_DEPTH):
+            return False
+    elif suffix not in PROGRAM_SUFFIXES and suffix not in _MARKUP_SUFFIXES:
+        name = path.rpartition("/")[2]
+        script = not suffix and not name.isupper() and path[0] != "."
+        if not script and not name.startswith((".env", "Dockerfile")):
+            return False
+    return not _GENERATED.search(path)
+
+
+def is_test(path: str) -> bool:
+    return bool(_TEST.search(path))

@@ -1,0 +1,176 @@
+"""A snapshot's past, along first parents.
+
+A position counts commits from the oldest, 0, to the snapshot's own, `tip`. Uncommitted changes
+stand at `tip + 1`, as one more commit that has no id.
+"""
+
+import os
+from collections.abc import Callable
+from datetime import UTC, date, datetime
+from functools import cached_property
+from typing import TYPE_CHECKING, NamedTuple, TypeVar
+
+from .commit_index import ChangeRow, CommitIndex
+from .errors import Unreadable
+from .filetypes import is_code
+from .renames import best_match
+from .words import words_in
+
+if TYPE_CHECKING:
+    from .snapshot import Snapshot
+
+T = TypeVar("T")
+
+_LAST_SECOND = 253402300799
+
+
+class Commit(NamedTuple):
+    id: str
+    # The author's date in UTC, which a rebase keeps.
+    day: date
+    author: str
+    subject: str
+
+
+class Change(NamedTuple):
+    """One file's blob before and after a position. None: the file did not exist."""
+
+    position: int
+    path: str
+    old: str | None
+    new: str | None
+
+
+class History:
+    def __init__(self, snapshot: "Snapshot") -> None:
+        self._snapshot = snapshot
+        self._cache = snapshot.repository.cache
+        self._index: tuple[int, CommitIndex] | None = None
+        self._changes: dict[str, list[Change]] = {}
+        self._changes_at: dict[int, list[Change]] = {}
+
+    @cached_property
+    def tip(self) -> int:
+        return self._ask(lambda index: len(index.chain) - 1)
+
+    def cut_off(self, position: int) -> bool:
+        """Whether a shallow clone ends here, so that what seems added here may be far older."""
+        first = self.commit(0) if position == 0 and self._snapshot.repository.shallow else None
+        return first is not None and first.id in self._snapshot.repository.boundary
+
+    def commit(self, position: int) -> Commit | None:
+        """None for uncommitted changes."""
+        if position > self.tip:
+            return None
+        query = "SELECT id, time, author, subject FROM commits WHERE n = ?"
+        commit, time, *rest = self._ask(lambda index: index.select(query, index.chain[position]))[0]
+        day = datetime.fromtimestamp(min(max(time, 0), _LAST_SECOND), UTC).date()
+        return Commit(commit, day, *rest)
+
+    def position_of(self, commit: str) -> int | None:
+        """None if `commit` is not a first-parent ancestor, as after a squash or a rebase."""
+
+        def find(index: CommitIndex) -> int | None:
+            rows = index.select("SELECT n FROM commits WHERE id = ?", commit)
+            return index.positions.get(rows[0][0]) if rows else None
+
+        return self._ask(find)
+
+    def changes(self, path: str) -> list[Change]:
+        """Oldest first, as are all lists here."""
+        if path not in self._changes:
+            pending = self._uncommitted.get(path)
+            committed = self._where("path = ?", os.fsencode(path))
+            self._changes[path] = [*committed, pending] if pending else committed
+        return self._changes[path]
+
+    def changes_under(self, folder: str) -> list[Change]:
+        name = os.fsencode(folder)
+        pending = [c for c in self._uncommitted.values() if c.path.startswith(folder + "/")]
+        # "0" is the byte after "/".
+        return self._where("path > ? AND path < ?", name + b"/", name + b"0") + pending
+
+    def changes_at(self, position: int) -> list[Change]:
+        if position > self.tip:
+            return list(self._uncommitted.values())
+        if position not in self._changes_at:
+            rows = self._ask(lambda index: index.changes("made_in = ?", index.chain[position]))
+            self._changes_at[position] = _as_changes(rows)
+        return self._changes_at[position]
+
+    @cached_property
+    def deletions(self) -> dict[str, Change]:
+        """The last deletion of each file that is still gone."""
+        changes = [*self._where("new IS NULL"), *self._uncommitted.values()]
+        present = self._snapshot.files.keys() | self._snapshot.submodules
+        return {c.path: c for c in changes if c.new is None and c.path not in present}
+
+    def blob_at(self, path: str, position: int) -> str | None:
+        return next((c.new for c in reversed(self.changes(path)) if c.position <= position), None)
+
+    def versions(self, path: str) -> list[Change]:
+        """The changes that made the present file, from its creation and across renames."""
+        versions: list[Change] = []
+        before = self.tip + 2
+        source: str | None = path
+        while source:
+            earlier = [c for c in self.changes(source) if c.position < before and c.new]
+            start = max((i for i, c in enumerate(earlier) if c.old is None), default=0)
+            versions[:0] = earlier[start:]
+            source = self.renamed(earlier[start]) if earlier else None
+            before = earlier[start].position if earlier else 0
+        return versions
+
+    def renamed(self, change: Change) -> str | None:
+        """For a deletion, the file that it became; for an addition, the file that it was."""
+        content = change.old or change.new
+        others = {
+            other.path: blob
+            for other in self.changes_at(change.position)
+            if (other.old is None if change.old else other.new is None)
+            and (blob := other.old or other.new)
+        }
+        return best_match(self._snapshot, change.path, content, others) if content else None
+
+    def removals(self, text: str, since: int) -> list[Change]:
+        """Changes to code, from `since` on, that may have removed a line with `text` in it."""
+        wanted = words_in(text.encode())
+        if not wanted:
+            return []
+        committed = _as_changes(self._ask(lambda index: index.removals(text, since)))
+        return committed + [c for c, words in self._uncommitted_removals if wanted <= words]
+
+    @cached_property
+    def _uncommitted(self) -> dict[str, Change]:
+        files = self._snapshot.files
+        return {
+            path: Change(self.tip + 1, path, old, files.get(path))
+            for path, old in sorted(self._snapshot.uncommitted.items())
+        }
+
+    @cached_property
+    def _uncommitted_removals(self) -> list[tuple[Change, set[bytes]]]:
+        def lines(blob: str | None) -> set[bytes]:
+            try:
+                return set(self._snapshot.blob(blob).splitlines()) if blob else set()
+            except Unreadable:
+                return set()
+
+        edits = [c for c in self._uncommitted.values() if c.old and is_code(c.path)]
+        return [(c, words_in(b" ".join(lines(c.old) - lines(c.new)))) for c in edits]
+
+    def _where(self, condition: str, *values: object) -> list[Change]:
+        return _as_changes(self._ask(lambda index: index.changes(condition, *values)))
+
+    def _ask(self, question: Callable[[CommitIndex], T]) -> T:
+        def answer() -> T:
+            if not self._index or self._index[0] != self._cache.generation:
+                index = CommitIndex(self._snapshot.repository, self._snapshot.commit)
+                self._index = (self._cache.generation, index)
+            return question(self._index[1])
+
+        return self._cache.recovering(answer)
+
+
+def _as_changes(rows: list[ChangeRow]) -> list[Change]:
+    return [Change(position, os.fsdecode(path), old, new) for position, path, old, new in rows]

@@ -1,0 +1,24 @@
+"""What counts as a word, for the indexes that say which code mentions a name.
+
+The indexes ignore letter case and word order, so they give candidates, to be read afterwards.
+"""
+
+import string
+
+WORD_TABLE = "fts5(words, content='', detail=none, columnsize=0, tokenize=\"ascii tokenchars '_'\")"
+
+_WORD_BYTES = frozenset((string.ascii_letters + string.digits + "_").encode()) | {*range(128, 256)}
+_FOLD = bytes(byte if byte in _WORD_BYTES else 32 for byte in range(256)).lower()
+
+
+def words_in(content: bytes) -> set[bytes]:
+    return set(content.translate(_FOLD).split())
+
+
+def distinct_words(content: bytes) -> str:
+    return b" ".join(words_in(content)).decode("latin-1")
+
+
+def word_query(text: str) -> str:
+    """Matches the rows that have every word of `text`."""
+    return " ".join(f'"{word}"' for word in distinct_words(text.encode()).split(" "))

@@ -1,0 +1,1 @@
+"""The long-running service: schedule, workers, repository sync and the HTTP app."""

@@ -1,0 +1,1 @@
+"""Memories: their formats, settings, decay, retrieval and writes."""

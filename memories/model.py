@@ -1,0 +1,122 @@
+"""One shape for a memory, whatever format it is kept in."""
+
+from datetime import date
+from typing import Literal, NamedTuple, get_args
+
+MemoryType = Literal["concept", "fact", "pattern", "signpost", "system", "thread"]
+Lifespan = Literal["identity", "semantic", "procedural", "episodic", "working"]
+Trust = Literal["low", "medium", "high"]
+Severity = Literal["none", "low", "medium", "high", "critical"]
+Status = Literal["active", "draft", "superseded", "retracted", "archived", "quarantined"]
+Origin = Literal["person", "assistant"]
+Source = Literal["instructions", "decision", "memvet", "doctrine", "pathrule", "auto-memory"]
+
+# Lowest first.
+SEVERITIES: tuple[Severity, ...] = get_args(Severity)
+
+
+class Scope(NamedTuple):
+    """Where a memory applies. Paths and globs start at the repository's root."""
+
+    paths: tuple[str, ...] = ()
+    globs: tuple[str, ...] = ()
+    commands: tuple[str, ...] = ()
+    tags: tuple[str, ...] = ()
+
+
+class Relation(NamedTuple):
+    label: str
+    target: str
+
+
+class Passage(NamedTuple):
+    """Markdown that an assistant would read, and the line of `file` on which it starts."""
+
+    file: str
+    line: int
+    text: str
+
+
+class Declaration(NamedTuple):
+    """A reference made by a memory's metadata or by an import, where its author wrote it.
+
+    `written` is the exact text on that line; `value` is what it means (a path from the root).
+    """
+
+    kind: Literal["path", "glob", "command", "relation", "import"]
+    value: str
+    written: str
+    file: str
+    line: int
+
+
+class Stamp(NamedTuple):
+    """The last verification or approved refresh."""
+
+    day: date
+    commit: str | None = None
+    # The memory's version then. Once it differs, the clock runs on but nothing is vouched for.
+    version: str | None = None
+    # Citation keys with the digests that the code had then.
+    cited: tuple[tuple[str, str], ...] = ()
+    # Ids of the suspects that were looked at and found harmless.
+    answered: tuple[str, ...] = ()
+
+
+class Memory(NamedTuple):
+    id: str
+    source: Source
+    title: str
+    # What an assistant is given: no front matter.
+    body: str
+    # What a proposal replaces, which starts on `line` of `file`. No BOM; LF line ends.
+    text: str
+    file: str
+    line: int
+    version: str
+    # What the checks read: the body, and a title or summary that it does not repeat.
+    passages: tuple[Passage, ...] = ()
+    declarations: tuple[Declaration, ...] = ()
+    # The headings above a section, outermost first, ending with its own.
+    headings: tuple[str, ...] = ()
+    # The folder that the text speaks from: the one that holds its CLAUDE.md or `.cursor/`.
+    folder: str = ""
+    key: str | None = None
+    summary: str = ""
+    type: MemoryType = "fact"
+    lifespan: Lifespan = "episodic"
+    scope: Scope = Scope()
+    trust: Trust = "medium"
+    severity: Severity = "none"
+    weight: int = 0
+    status: Status = "active"
+    relations: tuple[Relation, ...] = ()
+    author: str | None = None
+    editor: str | None = None
+    origin: Origin = "person"
+    # None where the format has no such field; history then gives the age.
+    created: date | None = None
+    review_by: date | None = None
+    stamp: Stamp | None = None
+    # Plans and progress logs: their findings are suspects at most.
+    tentative: bool = False
+    # False for files that another tool generates or owns.
+    writable: bool = True
+
+    @property
+    def retired(self) -> bool:
+        return self.status not in ("active", "draft")
+
+
+class Problem(NamedTuple):
+    """A memory file that could not be read."""
+
+    file: str
+    message: str
+
+
+class Collection(NamedTuple):
+    """Every memory of a snapshot, retired ones included, in a stable order."""
+
+    memories: tuple[Memory, ...]
+    problems: tuple[Problem, ...] = ()

@@ -1,0 +1,1 @@
+"""The queue of refresh tasks, and delivery of approved changes into git."""

@@ -1,0 +1,1 @@
+"""What manifests and toolchain files declare: scripts, programs, dependencies and versions."""

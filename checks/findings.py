@@ -62,7 +62,7 @@ class Examination(NamedTuple):
     citations: tuple[Citation, ...] = ()
     held: int = 0
     unchecked: int = 0
-    # Claims that history older than this shallow clone would decide.
-    undecided: int = 0
+    # The subjects of claims that history older than this shallow clone would decide.
+    undecided: tuple[str, ...] = ()
     # Files that were needed, and whose content this clone lacks.
     absent: frozenset[str] = frozenset()

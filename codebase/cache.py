@@ -25,7 +25,7 @@ def code_version(*sources: str) -> str:
     for source in sources:
         top = os.path.join(_SOURCE_ROOT, source)
         nested = [os.path.join(d, name) for d, _, names in os.walk(top) for name in names]
-        for path in sorted(nested or [top]):
+        for path in sorted(nested or [top.removesuffix(".py") + ".py"]):
             if path.endswith(".py"):
                 with open(path, "rb") as file:
                     checksum = zlib.crc32(file.read(), checksum)

@@ -4,16 +4,17 @@ Rows depend on a commit alone, so branches share them and a rewrite invalidates 
 """
 
 import os
-import re
 import sqlite3
 import zlib
-from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING, Any
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from .cache import code_version
-from .filetypes import HISTORY_PATHSPECS
-from .git import GitFailed
-from .words import WORD_TABLE, distinct_words, word_query
+from .filetypes import is_traced
+from .git import FIRST_PARENT_LOG, blob_or_none
+from .losses import Edit, read_losses
+from .words import WORD_TABLE, word_query
 
 if TYPE_CHECKING:
     from .repository import Repository
@@ -21,19 +22,18 @@ if TYPE_CHECKING:
 _SCHEMA = (
     "CREATE TABLE commits (n INTEGER PRIMARY KEY, id TEXT UNIQUE, parent INTEGER,"
     " position INTEGER, time INTEGER, author TEXT, subject TEXT, worded INTEGER DEFAULT 0)",
-    "CREATE TABLE changes (n INTEGER PRIMARY KEY, made_in INTEGER, path BLOB, old TEXT, new TEXT)",
+    "CREATE TABLE changes (n INTEGER PRIMARY KEY, made_in INTEGER, path BLOB, old TEXT, new TEXT,"
+    " numbers BLOB)",
     "CREATE INDEX changes_by_path ON changes (path)",
     "CREATE INDEX changes_by_commit ON changes (made_in)",
     "CREATE INDEX deletions ON changes (made_in) WHERE new IS NULL",
     f"CREATE VIRTUAL TABLE removed USING {WORD_TABLE}",
 )
-_LOG = ("log", "--first-parent", "--diff-merges=first-parent", "--no-renames", "--no-notes")
-_PATCH = ("-p", "-U0", "--full-index", "--no-ext-diff", "--no-textconv", "--diff-filter=MD")
 _RECENT_COMMITS = 100
 _COMMITS_PER_PIECE = 400
-_BLOB_PAIR = re.compile(rb"\nindex (\w+)\.\.(\w+)")
-_REMOVED_LINE = re.compile(rb"\n-(.*)")
 
+T = TypeVar("T")
+R = TypeVar("R")
 ChangeRow = tuple[int, bytes, str | None, str | None]
 
 
@@ -69,15 +69,26 @@ class CommitIndex:
         at = self.positions
         return sorted((at[n], path, old, new) for n, path, old, new in rows if n in at)
 
-    def removals(self, text: str, since: int) -> list[ChangeRow]:
-        """Changes to code from position `since` on whose removed lines have the words of `text`."""
+    def removals(self, text: str, since: int) -> list[tuple[ChangeRow, bytes]]:
+        """Changes from position `since` on whose removed lines have the words of `text`.
+
+        Each comes with those of its removed lines that hold a number.
+        """
         self._add_words(max(since, 1))
-        matching = "n IN (SELECT rowid FROM removed WHERE removed MATCH ?)"
-        return [row for row in self.changes(matching, word_query(text)) if row[0] >= since]
+        rows = self.select(
+            "SELECT made_in, path, old, new, numbers FROM changes"
+            " WHERE n IN (SELECT rowid FROM removed WHERE removed MATCH ?)",
+            word_query(text),
+        )
+        return sorted(
+            ((position, path, old, new), numbers or b"")
+            for n, path, old, new, numbers in rows
+            if (position := self.positions.get(n, -1)) >= max(since, 0)
+        )
 
     def _prepare_tables(self) -> None:
         """Start again when other code filled the tables, or a shallow clone was deepened."""
-        sources = ("codebase/commit_index.py", "codebase/filetypes.py", "codebase/words.py")
+        sources = ("codebase/commit_index.py", "codebase/filetypes.py", "codebase/losses.py")
         version = zlib.crc32((code_version(*sources) + self._repository.boundary).encode()) >> 1
         if self.select("PRAGMA user_version")[0][0] == version:
             return
@@ -120,51 +131,41 @@ class CommitIndex:
     def _raw_log(self, span: str) -> bytes:
         header = "--format=%H%x00%at%x00%an%x00%s"
         options = ("--reverse", "--raw", "-z", "--no-abbrev", "--ignore-submodules=none")
-        return self._git.run(*_LOG, *options, header, span, "--")
+        return self._git.run(*FIRST_PARENT_LOG, *options, header, span, "--")
 
     def _add_words(self, since: int) -> None:
         if since >= self._worded_from:
             return
-        known = dict(self.select("SELECT n, id FROM commits"))
-        waiting = {n for (n,) in self.select("SELECT n FROM commits WHERE NOT worded")}
-        pieces: list[list[int]] = []
-        for position in range(since, self._worded_from):
-            if self.chain[position] in waiting:
-                last = pieces[-1] if pieces else []
-                if last and last[-1] == position - 1 and len(last) < _COMMITS_PER_PIECE // 4:
-                    last.append(position)
-                else:
-                    pieces.append([position])
-        spans = [_span(known[self.chain[p[0] - 1]], known[self.chain[p[-1]]]) for p in pieces]
-        results = self._in_parallel("reading past code", self._removed_words, spans)
-        for piece, words in zip(pieces, results, strict=True):
+        wanted = set(self.chain[since : self._worded_from])
+        rows = self.select("SELECT n, id FROM commits WHERE NOT worded")
+        waiting = sorted(row for row in rows if row[0] in wanted)
+        size = _COMMITS_PER_PIECE // 2
+        pieces = [dict(waiting[start : start + size]) for start in range(0, len(waiting), size)]
+        edits = [self._code_edits(piece) for piece in pieces]
+        losses = self._in_parallel("reading past code", partial(read_losses, self._git), edits)
+        for piece, edited, lost in zip(pieces, edits, losses, strict=True):
             with self._cache.transaction() as db:
-                for position in piece:
-                    _insert_words(db, self.chain[position], words)
+                # Another run may have got here first.
+                claim = "UPDATE commits SET worded = 1 WHERE n = ? AND NOT worded"
+                ours = {commit for n, commit in piece.items() if db.execute(claim, (n,)).rowcount}
+                found = [
+                    (e.row, lost[e[-2:]]) for e in edited if e.commit in ours and e[-2:] in lost
+                ]
+                words = [(row, loss.words) for row, loss in found]
+                db.executemany("INSERT INTO removed (rowid, words) VALUES (?, ?)", words)
+                numbers = [(loss.numbers, row) for row, loss in found if loss.numbers]
+                db.executemany("UPDATE changes SET numbers = ? WHERE n = ?", numbers)
         self._worded_from = since
 
-    def _removed_words(self, span: str) -> dict[tuple[str, str | None], str]:
-        command = (*_LOG, *_PATCH, "--format=", span, "--", *HISTORY_PATHSPECS)
-        try:
-            patch = self._git.run(*command)
-        except GitFailed:
-            # One absent blob ends `git log`, so leave out the files that have one.
-            patch = self._git.run(*command, *self._paths_with_absent_blobs(span))
-        words: dict[tuple[str, str | None], str] = {}
-        for diff in patch.split(b"\ndiff --git "):
-            if pair := _BLOB_PAIR.search(diff):
-                lines = _REMOVED_LINE.findall(diff, diff.find(b"\n@@"))
-                blobs = (pair[1].decode(), _blob_or_none(pair[2]))
-                words[blobs] = distinct_words(b" ".join(lines))
-        return words
+    def _code_edits(self, commits: dict[int, str]) -> list[Edit]:
+        rows = self.select(
+            "SELECT n, made_in, path, old, new FROM changes"
+            f" WHERE made_in IN ({','.join(map(str, commits))}) AND old IS NOT NULL"
+        )
+        tracked = {path for path in {row[2] for row in rows} if is_traced(os.fsdecode(path))}
+        return [Edit(n, commits[at], *rest) for n, at, *rest in rows if rest[0] in tracked]
 
-    def _paths_with_absent_blobs(self, span: str) -> list[str]:
-        changes = [c for _, changed in _parse_raw_log(self._raw_log(span)) for c in changed]
-        absent = self._git.absent({blob for _, *blobs in changes for blob in blobs if blob})
-        paths = {path for path, old, new in changes if old in absent or new in absent}
-        return [f":(exclude,literal){os.fsdecode(path)}" for path in sorted(paths)]
-
-    def _in_parallel(self, step: str, read: Any, spans: Sequence[str]) -> Iterator[Any]:
+    def _in_parallel(self, step: str, read: Callable[[T], R], spans: Sequence[T]) -> Iterator[R]:
         """`read` of each span, in order, with a few git processes at work ahead."""
         if len(spans) <= 1:
             yield from map(read, spans)
@@ -189,17 +190,13 @@ def _span(after: str | None, last: str | None) -> str:
     return f"{after}..{last}" if after else f"{last}"
 
 
-def _blob_or_none(blob: bytes) -> str | None:
-    return blob.decode() if blob.strip(b"0") else None
-
-
 def _parse_raw_log(output: bytes) -> list[tuple[list[str], _Changed]]:
     commits: list[tuple[list[str], _Changed]] = []
     fields = iter(output.split(b"\0")[:-1])
     for field in fields:
         if field.lstrip(b"\n").startswith(b":"):
             _, _, old, new, _ = field.split()
-            commits[-1][1].append((next(fields), _blob_or_none(old), _blob_or_none(new)))
+            commits[-1][1].append((next(fields), blob_or_none(old), blob_or_none(new)))
         else:
             header = (field.strip(), next(fields), next(fields), next(fields))
             commits.append(([part.decode(errors="replace") for part in header], []))
@@ -216,15 +213,5 @@ def _insert(
         (commit, parent_row, position, int(time or 0), author, subject[:200]),
     ).lastrowid
     assert row
-    db.executemany(f"INSERT INTO changes VALUES (NULL, {row}, ?, ?, ?)", changes)
+    db.executemany(f"INSERT INTO changes VALUES (NULL, {row}, ?, ?, ?, NULL)", changes)
     return row, position
-
-
-def _insert_words(
-    db: sqlite3.Connection, commit: int, words: dict[tuple[str, str | None], str]
-) -> None:
-    # Another run may have got here first.
-    if db.execute("UPDATE commits SET worded = 1 WHERE n = ? AND NOT worded", (commit,)).rowcount:
-        changes = db.execute("SELECT n, old, new FROM changes WHERE made_in = ?", (commit,))
-        rows = [(n, words[old, new]) for n, old, new in changes if (old, new) in words]
-        db.executemany("INSERT INTO removed (rowid, words) VALUES (?, ?)", rows)

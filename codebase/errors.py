@@ -15,3 +15,5 @@ class Refused(MemvetError):
 
 class Unreadable(MemvetError):
     """One file's content cannot be had: it is too large, or absent from this clone."""
+
+    path = ""

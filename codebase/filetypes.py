@@ -25,15 +25,6 @@ _TEST = re.compile(
 )
 _SETTINGS_DEPTH = 3
 
-# What `git log` diffs to learn which words left the code.
-HISTORY_PATHSPECS = (
-    *(f"*.{suffix}" for suffix in sorted(PROGRAM_SUFFIXES)),
-    *(f":(glob)*.{suffix}" for suffix in sorted(SETTINGS_SUFFIXES)),
-    *(f"*{name}" for name in (*_PROGRAM_NAMES, "pyproject.toml", "Cargo.toml", "Dockerfile")),
-    *(f":(exclude,glob)**/{folder}/**" for folder in _FOREIGN_FOLDERS),
-    *(f":(exclude)*{ending}" for ending in (".min.js", "-lock.json", "-lock.yaml")),
-)
-
 
 def suffix_of(path: str) -> str:
     name = path.rpartition("/")[2]
@@ -62,3 +53,9 @@ def is_code(path: str) -> bool:
 
 def is_test(path: str) -> bool:
     return bool(_TEST.search(path))
+
+
+def is_traced(path: str) -> bool:
+    """Whether history is read for the words that this file lost: programs and main settings."""
+    main_settings = path.count("/") < _SETTINGS_DEPTH and suffix_of(path) not in _MARKUP_SUFFIXES
+    return is_program(path) or (main_settings and is_code(path))

@@ -9,6 +9,13 @@ from .errors import MemvetError, Unreadable
 
 TIMEOUT_SECONDS = 300
 MAX_BLOB_BYTES = 4 * 1024 * 1024
+FIRST_PARENT_LOG = (
+    "log",
+    "--first-parent",
+    "--diff-merges=first-parent",
+    "--no-renames",
+    "--no-notes",
+)
 
 _NEUTRAL_SETTINGS = {
     "core.fsmonitor": "false",
@@ -31,6 +38,7 @@ _ENVIRONMENT = {
     "GIT_OPTIONAL_LOCKS": "0",
     "GIT_NO_REPLACE_OBJECTS": "1",
     "GIT_TERMINAL_PROMPT": "0",
+    "GIT_LITERAL_PATHSPECS": "1",
     # A partial clone would otherwise fetch what it lacks, through a program that it names.
     "GIT_NO_LAZY_FETCH": "1",
     "GIT_ALLOW_PROTOCOL": "",
@@ -146,3 +154,8 @@ def too_large() -> Unreadable:
 def split_names(output: bytes) -> list[str]:
     """The fields of `-z` output."""
     return os.fsdecode(output).split("\0")[:-1]
+
+
+def blob_or_none(blob: bytes) -> str | None:
+    """git writes zeros for the side of a change that has no file."""
+    return blob.decode() if blob.strip(b"0") else None

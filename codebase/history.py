@@ -11,10 +11,10 @@ from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 from .commit_index import ChangeRow, CommitIndex
-from .errors import Unreadable
-from .filetypes import is_code
+from .filetypes import is_traced
+from .losses import loss_of
 from .renames import best_match
-from .words import words_in
+from .words import distinct_words
 
 if TYPE_CHECKING:
     from .snapshot import Snapshot
@@ -134,11 +134,23 @@ class History:
 
     def removals(self, text: str, since: int) -> list[Change]:
         """Changes to code, from `since` on, that may have removed a line with `text` in it."""
-        wanted = words_in(text.encode())
-        if not wanted:
+        return [change for change, _ in self._removals(text, since)]
+
+    def removed_numbers(self, text: str, since: int) -> list[tuple[Change, list[str]]]:
+        """As `removals`, each with its removed lines that hold a number."""
+        found = self._removals(text, since)
+        return [(c, lines.decode(errors="replace").split("\n")) for c, lines in found if lines]
+
+    def _removals(self, text: str, since: int) -> list[tuple[Change, bytes]]:
+        wanted = set(distinct_words(text.encode()).split(" "))
+        if wanted == {""}:
             return []
-        committed = _as_changes(self._ask(lambda index: index.removals(text, since)))
-        return committed + [c for c, words in self._uncommitted_removals if wanted <= words]
+        rows = self._ask(lambda index: index.removals(text, since))
+        committed = zip(_as_changes([row for row, _ in rows]), (n for _, n in rows), strict=True)
+        pending = [
+            (c, numbers) for c, words, numbers in self._uncommitted_losses if wanted <= words
+        ]
+        return [*committed, *pending]
 
     @cached_property
     def _uncommitted(self) -> dict[str, Change]:
@@ -149,15 +161,11 @@ class History:
         }
 
     @cached_property
-    def _uncommitted_removals(self) -> list[tuple[Change, set[bytes]]]:
-        def lines(blob: str | None) -> set[bytes]:
-            try:
-                return set(self._snapshot.blob(blob).splitlines()) if blob else set()
-            except Unreadable:
-                return set()
-
-        edits = [c for c in self._uncommitted.values() if c.old and is_code(c.path)]
-        return [(c, words_in(b" ".join(lines(c.old) - lines(c.new)))) for c in edits]
+    def _uncommitted_losses(self) -> list[tuple[Change, set[str], bytes]]:
+        lines = self._snapshot.distinct_lines
+        edits = [c for c in self._uncommitted.values() if c.old and is_traced(c.path)]
+        losses = ((c, loss_of(sorted(lines(c.old) - lines(c.new)))) for c in edits)
+        return [(change, set(loss.words.split(" ")), loss.numbers) for change, loss in losses]
 
     def _where(self, condition: str, *values: object) -> list[Change]:
         return _as_changes(self._ask(lambda index: index.changes(condition, *values)))

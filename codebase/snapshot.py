@@ -55,6 +55,13 @@ class Snapshot:
     def text(self, path: str) -> str:
         return as_text(self.read(path))
 
+    def distinct_lines(self, blob_id: str | None) -> set[bytes]:
+        """Empty for no blob, and for one that cannot be read."""
+        try:
+            return set(self.blob(blob_id).splitlines()) if blob_id else set()
+        except Unreadable:
+            return set()
+
     def follow(self, path: str) -> str | None:
         """`path` with its symlinks resolved, or None if they loop or leave the repository."""
         for _ in range(_MAX_LINK_HOPS):

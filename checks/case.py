@@ -1,0 +1,136 @@
+"""One memory before the rules: its statements, when they were written, and the code."""
+
+from collections.abc import Callable, Mapping
+from functools import cached_property
+from typing import TypeVar
+
+from ..codebase.code import Code
+from ..codebase.history import Change
+from ..codebase.snapshot import ancestors
+from ..memories.model import Memory
+from .findings import Evidence, Level
+from .reading.commands import Command, read_commands
+from .reading.memory import read_declaration, read_memory
+from .reading.stance import stance
+from .reading.statement import Mention, Statement
+
+T = TypeVar("T")
+
+_MAX_QUOTED = 200
+
+
+class Case:
+    def __init__(
+        self, memory: Memory, code: Code, find_memory: Callable[[str], Memory | None]
+    ) -> None:
+        self.memory = memory
+        self.code = code
+        # By id or key.
+        self.find_memory = find_memory
+        self._worked_out: dict[Callable[[Case], object], object] = {}
+        self._texts: dict[str, str] = {}
+        self._lines = {
+            (passage.file, passage.line + index): text
+            for passage in memory.passages
+            for index, text in enumerate(passage.text.split("\n"))
+        }
+        self.statements: list[Statement] = read_memory(memory)
+        self.mentions = [m for statement in self.statements for m in statement.mentions]
+        # Their `language` is the kind of declaration, and their one mention's `target` its value.
+        self.declarations = [
+            read_declaration(d, self.line_text(d.file, d.line)) for d in memory.declarations
+        ]
+
+    def once(self, work: "Callable[[Case], T]") -> T:
+        """`work(self)`, for a reading that several rules share."""
+        if work not in self._worked_out:
+            self._worked_out[work] = work(self)
+        return self._worked_out[work]  # pyright: ignore[reportReturnType]
+
+    @cached_property
+    def commands(self) -> list[Command]:
+        """Every code span and shell line, and each command scope, read as a command."""
+        scopes = [d for d in self.declarations if d.language == "command"]
+        return read_commands([*self.statements, *scopes])
+
+    @cached_property
+    def folders(self) -> list[str]:
+        """Where the memory speaks from, nearest first: its folder, its scope, those above them."""
+        scope = self.memory.scope
+        stems = [
+            glob.partition("*")[0].partition("{")[0].rpartition("/")[0] for glob in scope.globs
+        ]
+        starts = [self.memory.folder, *(path.strip("/") for path in scope.paths), *stems]
+        above = [folder for start in starts for folder in reversed(ancestors(start))]
+        folders = [f for f in (*starts, *above) if f and not self.code.is_file(f)]
+        return list(dict.fromkeys([self.memory.folder, *folders, ""]))
+
+    def born(self, mention: Mention) -> int:
+        """The position at which the file of this mention began."""
+        versions = self.code.versions(mention.statement.file)
+        return versions[0].position if versions else self.code.now
+
+    def first_written(self, mention: Mention) -> int:
+        """The position since which the file has had the mention's text, whatever stood around."""
+        return self._since(mention.statement.file, mention.text)
+
+    def line_written(self, mention: Mention) -> int:
+        """The position since which the mention's line has read as it does."""
+        file = mention.statement.file
+        return self._since(file, self.line_text(file, mention.line).strip())
+
+    def weigh(self, mention: Mention, broke_at: int) -> Level | None:
+        """How wrong a mention is, given that what it names went away at `broke_at`."""
+        attitude = stance(mention)
+        if attitude not in ("asserted", "hedged", "example") or self._told_as_gone(mention):
+            return None
+        # Nobody could have been telling of a change that had not happened yet.
+        if self.line_written(mention) < broke_at:
+            return "contradiction"
+        if self.first_written(mention) < broke_at:
+            return "contradiction" if attitude == "asserted" else "suspect"
+        return "contradiction" if attitude == "asserted" else None
+
+    def line_text(self, file: str, line: int) -> str:
+        if (file, line) not in self._lines and self.code.blob(file):
+            lines = enumerate(self.code.text(file).split("\n"), 1)
+            self._lines |= {(file, number): text for number, text in lines}
+        return self._lines.get((file, line), "")
+
+    def quote(self, path: str, line: int, note: str) -> Evidence:
+        """A line of the code as it is."""
+        return Evidence(path, line, _line_of(self.code.text(path), line), note)
+
+    def quote_removed(self, change: Change, line: int, note: str) -> Evidence:
+        """A line of the code as it was before `change`."""
+        before = self.code.commit(change.position - 1)
+        text = _line_of(self.code.text(change.path, change.old), line)
+        return Evidence(change.path, line, text, note, before.id if before else None)
+
+    def _told_as_gone(self, mention: Mention) -> bool:
+        """Whether another sentence of the memory says that the same thing is no more."""
+        others = self._by_text.get(mention.text.removesuffix("()"), ())
+        return any(stance(other) in ("past", "denied") for other in others[:20])
+
+    @cached_property
+    def _by_text(self) -> Mapping[str, list[Mention]]:
+        by_text: dict[str, list[Mention]] = {}
+        for mention in self.mentions:
+            by_text.setdefault(mention.text.removesuffix("()"), []).append(mention)
+        return by_text
+
+    def _since(self, file: str, text: str) -> int:
+        since = self.code.now
+        for version in reversed(self.code.versions(file)):
+            blob = version.new or ""
+            if blob not in self._texts:
+                self._texts[blob] = self.code.text(version.path, blob)
+            if text not in self._texts[blob]:
+                break
+            since = version.position
+        return since
+
+
+def _line_of(text: str, line: int) -> str:
+    lines = text.split("\n", line)
+    return lines[line - 1][:_MAX_QUOTED] if line <= len(lines) else ""

@@ -1,0 +1,72 @@
+"""Examines memories, again only where something that they depend on has changed."""
+
+import hashlib
+from collections.abc import Sequence
+from functools import cached_property, partial
+from typing import TYPE_CHECKING
+
+from ..codebase.cache import code_version
+from ..codebase.recall import Recall
+from ..codebase.snapshot import Snapshot
+from ..memories.model import Memory
+from .findings import Examination
+
+if TYPE_CHECKING:
+    from ..codebase.code import Code
+
+_PREFIX = "memory "
+
+
+def examine(snapshot: Snapshot, memories: Sequence[Memory]) -> dict[str, Examination]:
+    """By memory id. Retired memories are not examined, but others may link to them."""
+    return _Engine(snapshot, memories).run()
+
+
+class _Engine:
+    def __init__(self, snapshot: Snapshot, memories: Sequence[Memory]) -> None:
+        self._snapshot = snapshot
+        self._memories = memories
+        self._by_name = {name: m for m in memories for name in (m.key, m.id) if name}
+        statuses = {f"memory:{name}": m.status for name, m in self._by_name.items()}
+        self._recall = Recall(snapshot, code_version("checks", "codebase"), statuses)
+
+    def run(self) -> dict[str, Examination]:
+        live = [memory for memory in self._memories if not memory.retired]
+        progress = self._snapshot.repository.progress
+        examinations: dict[str, Examination] = {}
+        for done, memory in enumerate(live):
+            progress("checking memories", done, len(live))
+            name = _PREFIX + _digest(memory)
+            examinations[memory.id] = self._recall.result(name, partial(self._examine, memory))
+        progress("checking memories", len(live), len(live))
+        self._recall.save(drop_unused=_PREFIX)
+        return examinations
+
+    def _examine(self, memory: Memory) -> Examination:
+        # A warm run stops short of here, and is spared loading the rules.
+        from .case import Case
+        from .judgement import judge
+
+        examination = judge(Case(memory, self._code, self._find_memory))
+        if examination.absent:
+            # A fetch can bring them without changing anything else.
+            self._recall.note("absent")
+        return examination
+
+    def _find_memory(self, name: str) -> Memory | None:
+        self._recall.note(f"memory:{name}")
+        return self._by_name.get(name)
+
+    @cached_property
+    def _code(self) -> "Code":
+        from ..codebase.code import Code
+
+        return Code(self._snapshot, self._recall)
+
+
+def _digest(memory: Memory) -> str:
+    """Of all that the rules read in a memory."""
+    texts = "\0".join(f"{p.file}\0{p.line}\0{p.text}" for p in memory.passages)
+    rest = (memory.id, memory.source, memory.folder, memory.severity, memory.tentative)
+    whole = f"{texts}{rest}{memory.scope}{memory.declarations}{memory.stamp}{memory.created}"
+    return hashlib.sha1(whole.encode(errors="replace")).hexdigest()

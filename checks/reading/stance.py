@@ -1,0 +1,170 @@
+"""What a statement holds about a thing that it mentions.
+
+Wording is weak evidence, so it only ever withholds a finding: history has to supply it.
+"""
+
+import re
+from typing import Literal
+
+from .statement import CODE_MASK, Mention, Statement
+
+Stance = Literal[
+    "asserted",  # it is there
+    "hedged",  # probably there, but in words that might also tell a story, or not in English
+    "example",
+    "denied",  # it is not there
+    "banned",  # it is not to be used
+    "past",
+    "planned",
+]
+
+
+def _words(pattern: str) -> re.Pattern[str]:
+    return re.compile(rf"\b(?:{pattern})\b", re.IGNORECASE)
+
+
+_GONE = _words(
+    r"removed|removal|deleted|dropped|retired|renamed|replaced|replaces|supersede[sd]|obsolete"
+    r"|gone|dissolved|eliminated|abandoned|reverted|ripped out|sunset|defunct|leftover"
+    r"|no longer|any ?more|formerly|former|previously|originally|historical(?:ly)?|née"
+    r"|(?:migrated|moved|switched|ported|extracted|split) (?:\S+ ){0,2}(?:from|off|away|out of)"
+    r"|(?:was|were|has been|have been) (?:\w+ )?(?:moved|split|merged|folded|called|named)"
+    r"|(?:folded|merged|consolidated) into|(?<!is )(?<!are )(?<!be )used to (?:be|have|live|use)"
+    r"|entfernt|gelöscht|umbenannt|ersetzt|früher|supprimée?s?|retirée?s?|renommée?s?|remplacée?s?"
+    r"|eliminad[oa]s?|borrad[oa]s?|renombrad[oa]s?|removid[oa]s?|rimoss[oaie]|verwijderd"
+    r"|usunię\w+|удал\w+|переименова\w+|больше не"
+)
+_GONE_CJK = re.compile(
+    r"削除|廃止|以前|旧|删除|刪除|移除|废弃|廢棄|弃用|不再|原来|曾经|삭제|제거|폐기"
+)
+_STORY = _words(
+    r"was|were|had|did|old|older|legacy|deprecated|before|until|once|earlier|prior|stale|dead"
+    r"|not|no|never|without|if|may|might|could|unless|their|upstream|external|user's|users'"
+    r"|repo|repository|branch|fixed|became|now|vs|moved|wrong|instead|optional(?:ly)?|generated"
+)
+_FOREIGN = re.compile(
+    r"[^\W\x00-\x7f]|\b(?:der|das|und|ist|nicht|wurde|les|est|une|dans|los|las|fue|que|una|foi"
+    r"|het|een|niet|jest|nie|yang|che|della)\b"
+)
+_CLAUSE_BREAK = re.compile(r";|\s[—–]\s|\s--?\s|\bbut\b|[,:.]\s+(?=use\b|prefer\b|call\b|run\b)")
+_LIST_TAIL = rf"(?:{CODE_MASK}++[\s,/]*+(?:(?:or|and|nor)\s++)?)*+\[?$"
+_DENIED_BEFORE = re.compile(
+    rf"\b(?:no|(?:not|n't) (?:yet )?have(?: an?)?|lacks(?: an?)?)\s++"
+    rf"(?:[a-z-]++\s++){{0,2}}?{_LIST_TAIL}",
+    re.IGNORECASE,
+)
+_DENIED_AFTER = re.compile(
+    r"\W*+(?:\w++\s++){0,2}?(?:(?:does|do|did)(?: not|n't) (?:yet |currently )?exist"
+    r"|(?:is|are|has|have)(?: not|n't) (?:yet |been )*"
+    r"(?:implemented|written|created|present|defined)"
+    r"|(?:is|are) (?:absent|missing)|not yet (?:implemented|written|created))",
+    re.IGNORECASE,
+)
+_BAN = _words(
+    r"(?:do not|don't|never|must not|should not|shouldn't|cannot|can't)"
+    r"(?! (?:\w+ly |hand-)?(?:edit|modify|touch|change|delete|remove|forget|skip|bypass|commit))"
+    r"|avoid|forbidden|banned|prohibited|instead of|rather than|in place of|unlike"
+)
+_REJECTED = re.compile(rf"\b(?:not|nor|over|than)\s++(?:an?\s++|the\s++)?{_LIST_TAIL}", re.I)
+_BANNED_AFTER = re.compile(r"\W*(?:is|are) (?:banned|forbidden|prohibited|not allowed)", re.I)
+_PLAN = _words(
+    r"would|planned|plan to|todo|future|proposed|deferred|upcoming|eventually|not yet|hypothetical"
+    r"|will (?:be )?(?:add|creat|introduc|live|mov|becom)\w*|to be (?:added|created|written)"
+)
+_TO_CREATE = re.compile(
+    r"\b(?:create[sd]?|creating|name it|named|called|a new|touch|mkdir(?: -p)?)"
+    r"\s++(?:(?:an?|the|new|file|folder|directory|module|at)\s++)*+\[?$",
+    re.IGNORECASE,
+)
+_EXAMPLE = re.compile(r"\b(?:e\.g\b|for instance|such as|like\b|examples?\b|say\b|template)", re.I)
+_PAST_VERB = re.compile(
+    r"\s++(?:once\s++)?(?:had|did|took|held|ran|made|\w{3,}(?<!e)ed)\s++"
+    r"(?!by\b|in\b|for\b|to\b|with\b|from\b|at\b|on\b|as\b|via\b|under\b|when\b|if\b)\w"
+)
+_PAST_TOPIC = _words(r"history|changelog|migration notes|rejected|alternatives|post-?mortem")
+_PLAN_TOPIC = _words(r"roadmap|planned|future|todo|backlog|next steps|proposal")
+_BAD_SAMPLE = re.compile(
+    r"❌|🚫|\b(?:bad|wrong|incorrect|before|old|don't|avoid|anti-?patterns?)\b", re.I
+)
+_COMMENT = re.compile(r"(?:^|\s)(?:#|//|--\s|/\*|<!--)(.*)")
+_SAMPLE_REACH = 12
+
+
+def stance(mention: Mention) -> Stance:
+    statement = mention.statement
+    if statement.kind == "declaration":
+        return "asserted"
+    own = _in_code(statement) if statement.kind == "code" else _in_sentence(mention)
+    if own not in ("asserted", "hedged", "example"):
+        return own
+    for parent in statement.parents():
+        inherited = _under(parent)
+        if inherited not in ("asserted", "hedged", "example"):
+            return inherited
+        own = inherited if own == "asserted" else own
+    return own
+
+
+def _in_sentence(mention: Mention) -> Stance:
+    before = _CLAUSE_BREAK.split(mention.before)[-1]
+    after = _CLAUSE_BREAK.split(mention.after)[0]
+    if _tells_of_removal(f"{mention.before.rpartition(';')[2]} {mention.after.partition(';')[0]}"):
+        return "past"
+    if _DENIED_BEFORE.search(before) or _DENIED_AFTER.match(after):
+        return "denied"
+    if _BAN.search(before) or _REJECTED.search(before) or _BANNED_AFTER.match(after):
+        return "banned"
+    if "❌" in mention.before:
+        return "banned"
+    if _PAST_VERB.match(after):
+        return "past"
+    if _PLAN.search(f"{before} {after}") or _TO_CREATE.search(before):
+        return "planned"
+    if _EXAMPLE.search(mention.before):
+        return "example"
+    around = f"{mention.before} {mention.after}"
+    hedged = _STORY.search(around) or _FOREIGN.search(around) or _tells_of_removal(around)
+    return "hedged" if hedged else "asserted"
+
+
+def _in_code(line: Statement) -> Stance:
+    if line.language == "diff" and line.text.startswith("-"):
+        return "past"
+    own = _COMMENT.search(line.text)
+    # A comment on a line of its own speaks for the lines below it.
+    nearby = (_COMMENT.match(above.text.strip()) for above in line.earlier(_SAMPLE_REACH))
+    heading = next(filter(None, nearby), None) if line.language != "tree" else None
+    remark = " ".join(match[1] for match in (own, heading) if match)
+    if _tells_of_removal(remark):
+        return "past"
+    if line.language != "tree" and (_BAD_SAMPLE.search(remark) or _BAN.search(remark)):
+        return "banned"
+    if _PLAN.search(remark):
+        return "planned"
+    if _EXAMPLE.search(remark):
+        return "example"
+    return "hedged" if _STORY.search(remark) or _FOREIGN.search(remark) else "asserted"
+
+
+def _under(parent: Statement) -> Stance:
+    """What a heading, or the sentence that leads into a list or a block, says of all below it."""
+    prose = parent.prose.strip()
+    label = parent.kind in ("heading", "row") or len(prose.split()) <= 4
+    if not label and not prose.endswith((":", "：")):
+        return "hedged" if _tells_of_removal(prose) or _FOREIGN.search(prose) else "asserted"
+    last_clause = _CLAUSE_BREAK.split(prose)[-1]
+    if _tells_of_removal(prose) or (label and _PAST_TOPIC.search(prose)):
+        return "past"
+    if label and parent.kind != "heading" and (_BAD_SAMPLE.search(prose) or _BAN.search(prose)):
+        return "banned"
+    if not label and _BAN.search(last_clause):
+        return "banned"
+    if (_PLAN_TOPIC if label else _PLAN).search(last_clause):
+        return "planned"
+    if _EXAMPLE.search(prose):
+        return "example"
+    return "hedged" if _BAD_SAMPLE.search(prose) or _FOREIGN.search(prose) else "asserted"
+
+
+def _tells_of_removal(prose: str) -> bool:
+    return bool(_GONE.search(prose) or _GONE_CJK.search(prose))

@@ -1,0 +1,218 @@
+"""Everything that a rule may ask of the repository.
+
+Each question notes what its answer depends on, so that a result can outlive unrelated changes.
+A rule that reached past this class would go stale unnoticed.
+"""
+
+import re
+from collections.abc import Callable
+from functools import cached_property, lru_cache
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from .cache import code_version
+from .errors import Unreadable
+from .history import Change, Commit
+from .recall import Recall, word_keys
+from .snapshot import Snapshot, ancestors, as_text
+from .tree import Tree
+from .word_index import WordIndex
+
+if TYPE_CHECKING:
+    from pathspec import GitIgnoreSpec
+
+T = TypeVar("T")
+
+_BLOBS_AT_HAND = 600
+
+
+class Code:
+    def __init__(self, snapshot: Snapshot, recall: Recall) -> None:
+        self._snapshot = snapshot
+        self._history = snapshot.history
+        self._note = recall.note
+        self._recall = recall
+        self._facts: dict[str, Any] = {}
+        self._ignore_rules: dict[str, GitIgnoreSpec] = {}
+        self._matches: dict[str, list[str]] = {}
+        self._read_blob = lru_cache(_BLOBS_AT_HAND)(snapshot.blob)
+        self.shallow = snapshot.repository.shallow
+
+    def shared(self, name: str, compute: Callable[[], T]) -> T:
+        """An answer that many memories need, worked out once and kept between runs.
+
+        `name` says all that it depends on, apart from questions put to this object.
+        """
+        return self._recall.result(f"shared {name}", compute)
+
+    def fact(self, path: str, blob: str, derive: Callable[[str, bytes], T]) -> T:
+        """`derive(path, content)`, a module-level function of `codebase`, kept by blob."""
+        version = code_version(f"codebase/{derive.__module__.split('.')[2]}")
+        key = f"{derive.__module__}.{derive.__name__}:{version}:{path.rpartition('/')[2]}:{blob}"
+        if key not in self._facts:
+            cache = self._snapshot.repository.cache
+            self._facts[key] = cache.remember(key, lambda: derive(path, self.content(path, blob)))
+        return self._facts[key]
+
+    # The present.
+
+    def blob(self, path: str) -> str | None:
+        self._note(f"file:{path}")
+        return self._snapshot.files.get(path)
+
+    def content(self, path: str, blob: str | None = None) -> bytes:
+        """That blob of `path`, by default its present one. Raises `Unreadable`."""
+        try:
+            return self._read_blob(blob or self.blob(path) or "")
+        except Unreadable as error:
+            error.path = path
+            raise
+
+    def text(self, path: str, blob: str | None = None) -> str:
+        return as_text(self.content(path, blob))
+
+    def is_file(self, path: str) -> bool:
+        self._note(f"name:{path.rpartition('/')[2]}")
+        return path in self._snapshot.files
+
+    def exists(self, path: str) -> bool:
+        return self.is_file(path) or path in self._tree.children
+
+    def follow(self, path: str) -> str | None:
+        """`path` through symlinks; None if it leads out of the repository or into a submodule."""
+        target = self._snapshot.follow(path)
+        steps = [step for p in (path, target or "") for step in (*ancestors(p), p)]
+        links = self._snapshot.links
+        self._note(*(f"file:{s}" for s in steps if s in links or s not in self._snapshot.files))
+        return target if self._snapshot.submodules.isdisjoint(steps) else None
+
+    def children(self, folder: str) -> list[str]:
+        self._note(f"in:{folder}")
+        return self._tree.children.get(folder, [])
+
+    def ending_in(self, ending: str) -> list[str]:
+        """The files and folders whose last components are those of `ending`."""
+        self._note(f"name:{ending.rpartition('/')[2]}")
+        return self._tree.ending_in(ending)
+
+    def matching(self, pattern: str) -> list[str]:
+        """The files in whose path the regular expression finds a match."""
+        self._note(f"match:{pattern}")
+        if pattern not in self._matches:
+            self._matches[pattern] = sorted(
+                filter(re.compile(pattern).search, self._snapshot.files)
+            )
+        return self._matches[pattern]
+
+    def ignored(self, path: str) -> bool:
+        """By the snapshot's own .gitignore files, which every clone shares."""
+        from pathspec import GitIgnoreSpec
+
+        for folder in reversed(["", *(f"{folder}/" for folder in ancestors(path))]):
+            if blob := self.blob(f"{folder}.gitignore"):
+                if blob not in self._ignore_rules:
+                    lines = self.text(f"{folder}.gitignore").splitlines()
+                    self._ignore_rules[blob] = GitIgnoreSpec.from_lines(filter(_valid_rule, lines))
+                below = path[len(folder) :]
+                # Whether it is a folder is unknown, since it is not there.
+                if any(map(self._ignore_rules[blob].match_file, (below, below + "/"))):
+                    return True
+        return False
+
+    def files_with(self, text: str) -> list[str]:
+        """Code files that have every word of `text`, in any letter case, in comments too."""
+        self._note(*word_keys(text.encode()))
+        return self._words.files_with(text)
+
+    # The past. See `History` for positions.
+
+    @property
+    def now(self) -> int:
+        """The position of uncommitted changes, after every commit."""
+        return self._history.tip + 1
+
+    def commit(self, position: int) -> Commit | None:
+        return self._history.commit(position)
+
+    def position_of(self, commit: str) -> int | None:
+        if (position := self._history.position_of(commit)) is None:
+            # A later commit may be that one.
+            self._note("under:")
+        return position
+
+    def changes(self, path: str) -> list[Change]:
+        self._note(f"file:{path}")
+        return self._history.changes(path)
+
+    def changes_under(self, folder: str) -> list[Change]:
+        self._note(f"under:{folder}")
+        return self._history.changes_under(folder)
+
+    def changes_at(self, position: int) -> list[Change]:
+        if position == self.now:
+            self._note("uncommitted")
+        return self._history.changes_at(position)
+
+    def blob_at(self, path: str, position: int) -> str | None:
+        self._note(f"file:{path}")
+        return self._history.blob_at(path, position)
+
+    def versions(self, path: str) -> list[Change]:
+        """The changes that made the present file, from its creation and across renames."""
+        versions = self._history.versions(path)
+        self._note(f"file:{path}", *(f"file:{version.path}" for version in versions))
+        if any(version.position == self.now and not version.old for version in versions):
+            self._note("uncommitted")
+        return versions
+
+    def renamed(self, change: Change) -> str | None:
+        """For a deletion, the file that it became; for an addition, the file that it was."""
+        if change.position == self.now:
+            self._note("uncommitted")
+        return self._history.renamed(change)
+
+    def deletion(self, path: str) -> Change | None:
+        """The change that took away a file that is gone, or the last file of such a folder."""
+        if self.exists(path):
+            return None
+        if path in self._history.deletions:
+            return self._history.deletions[path]
+        inside = self.changes_under(path) if path and path in self._gone.children else []
+        return inside[-1] if inside else None
+
+    def gone_ending_in(self, ending: str) -> list[str]:
+        """As `ending_in`, for files and folders that existed and no longer do."""
+        self._note(f"name:{ending.rpartition('/')[2]}")
+        return [path for path in self._gone.ending_in(ending) if not self.exists(path)]
+
+    def gone_matching(self, pattern: str) -> list[Change]:
+        """The deletions, oldest first, of the files that would match."""
+        self._note(f"match:{pattern}")
+        deletions = self._history.deletions
+        return sorted(deletions[path] for path in filter(re.compile(pattern).search, deletions))
+
+    def removals(self, text: str, since: int) -> list[Change]:
+        """Changes to code, from `since` on, whose removed lines have every word of `text`."""
+        self._note(*word_keys(text.encode()))
+        return self._history.removals(text, since)
+
+    def removed_numbers(self, text: str, since: int) -> list[tuple[Change, list[str]]]:
+        """As `removals`, each with its removed lines that hold a number."""
+        self._note(*word_keys(text.encode()))
+        return self._history.removed_numbers(text, since)
+
+    @cached_property
+    def _tree(self) -> Tree:
+        return Tree([*self._snapshot.files, *(f"{name}/." for name in self._snapshot.submodules)])
+
+    @cached_property
+    def _gone(self) -> Tree:
+        return Tree(self._history.deletions)
+
+    @cached_property
+    def _words(self) -> WordIndex:
+        return WordIndex(self._snapshot)
+
+
+def _valid_rule(line: str) -> bool:
+    """git passes over these, where pathspec raises."""
+    return line.strip() != "!" and not line.rstrip().endswith("\\")

@@ -1,0 +1,65 @@
+"""What changes took out of the code, read from git's patches."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from .git import FIRST_PARENT_LOG, Git, GitFailed, blob_or_none
+from .words import distinct_words
+
+_PATCH = ("-p", "-U0", "--full-index", "--no-ext-diff", "--no-textconv", "--diff-filter=MD")
+_BLOB_PAIR = re.compile(rb"\nindex (\w+)\.\.(\w+)")
+_REMOVED_LINE = re.compile(rb"\n-(.*)")
+_NUMBER = re.compile(rb"[=:(,] ?[\"']?:?\d")
+_MAX_NUMBER_LINE = 200
+_MAX_NUMBER_LINES = 200
+
+
+class Edit(NamedTuple):
+    row: int
+    commit: str
+    path: bytes
+    old: str
+    new: str | None
+
+
+class Loss(NamedTuple):
+    words: str
+    # The removed lines that set or pass a number.
+    numbers: bytes
+
+
+def loss_of(removed: Sequence[bytes]) -> Loss:
+    numbers = [line for line in filter(_NUMBER.search, removed) if len(line) <= _MAX_NUMBER_LINE]
+    return Loss(distinct_words(b" ".join(removed)), b"\n".join(numbers[:_MAX_NUMBER_LINES]))
+
+
+def read_losses(git: Git, edits: list[Edit]) -> dict[tuple[str, str | None], Loss]:
+    """By the blobs before and after."""
+    try:
+        patch = _patch(git, edits)
+    except GitFailed:
+        # One absent blob ends `git log`, so leave out the files that have one.
+        absent = git.absent(blob for edit in edits for blob in (edit.old, edit.new) if blob)
+        spoiled = {edit.path for edit in edits if edit.old in absent or edit.new in absent}
+        if not spoiled:
+            raise
+        patch = _patch(git, [edit for edit in edits if edit.path not in spoiled])
+    return {
+        (pair[1].decode(), blob_or_none(pair[2])): loss_of(
+            _REMOVED_LINE.findall(diff, diff.find(b"\n@@"))
+        )
+        for diff in patch.split(b"\ndiff --git ")
+        if (pair := _BLOB_PAIR.search(diff))
+    }
+
+
+def _patch(git: Git, edits: list[Edit]) -> bytes:
+    """Naming the commits and files lets git skip every tree that holds no code."""
+    paths = sorted({edit.path for edit in edits if b"\n" not in edit.path})
+    if not paths:
+        return b""
+    commits = dict.fromkeys(edit.commit.encode() for edit in edits)
+    request = b"\n".join([*commits, b"--", *paths, b""])
+    options = ("--format=", "--no-walk=unsorted", "--sparse", "--stdin")
+    return git.run(*FIRST_PARENT_LOG, *_PATCH, *options, stdin=request)

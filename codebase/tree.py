@@ -1,0 +1,39 @@
+"""A set of paths, looked up by their endings and their folders."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from functools import cached_property
+
+
+class Tree:
+    """Holds files and the folders that they imply."""
+
+    def __init__(self, files: Iterable[str]) -> None:
+        self._files = sorted(files)
+
+    @cached_property
+    def children(self) -> dict[str, list[str]]:
+        """The names in each folder; the root is ""."""
+        children: dict[str, list[str]] = {"": []}
+        for path in self._files:
+            while True:
+                folder, _, name = path.rpartition("/")
+                if folder in children:
+                    children[folder].append(name)
+                    break
+                children[folder], path = [name], folder
+        return children
+
+    def ending_in(self, ending: str) -> list[str]:
+        """The files and folders whose last components are those of `ending`."""
+        name = ending.rpartition("/")[2]
+        paths = (f"{folder}/{name}" if folder else name for folder in self._folders.get(name, ()))
+        return [path for path in paths if path == ending or path.endswith("/" + ending)]
+
+    @cached_property
+    def _folders(self) -> dict[str, list[str]]:
+        folders: defaultdict[str, list[str]] = defaultdict(list)
+        for folder, names in self.children.items():
+            for name in names:
+                folders[name].append(folder)
+        return folders

@@ -1,0 +1,80 @@
+"""Which of a snapshot's code files have a word. Rows are kept by blob, so snapshots share them."""
+
+from collections import defaultdict
+
+from .cache import code_version
+from .errors import Unreadable
+from .filetypes import is_code, is_program
+from .snapshot import Snapshot
+from .words import WORD_TABLE, distinct_words, word_query
+
+_BLOBS_PER_WRITE = 500
+_MAX_SETTINGS_BYTES = 256 * 1024
+
+
+class WordIndex:
+    def __init__(self, snapshot: Snapshot) -> None:
+        self._snapshot = snapshot
+        self._cache = snapshot.repository.cache
+        version = code_version("codebase/word_index.py", "codebase/words.py")
+        self._blobs, self._words = f"blobs_{version}", f"words_{version}"
+        self._paths: tuple[int, dict[int, list[str]]] | None = None
+        # Code files that could not be read, and so might have any word.
+        self.unread: list[str] = []
+
+    def files_with(self, text: str) -> list[str]:
+        """The files that have every word of `text`, in any order or letter case."""
+
+        def find() -> list[str]:
+            if not self._paths or self._paths[0] != self._cache.generation:
+                self._paths = (self._cache.generation, self._index_snapshot())
+            query = f"SELECT rowid FROM {self._words} WHERE {self._words} MATCH ?"
+            rows = self._cache.db.execute(query, (word_query(text),))
+            paths = self._paths[1]
+            return sorted(path for (row,) in rows if row in paths for path in paths[row])
+
+        return self._cache.recovering(find)
+
+    def _index_snapshot(self) -> dict[int, list[str]]:
+        db = self._cache.db
+        db.execute(f"CREATE TABLE IF NOT EXISTS {self._blobs} (id TEXT UNIQUE)")
+        db.execute(f"CREATE VIRTUAL TABLE IF NOT EXISTS {self._words} USING {WORD_TABLE}")
+        # Data files are left out by size, so a blob's row depends on how it is used.
+        files: defaultdict[str, list[str]] = defaultdict(list)
+        for path, blob in self._snapshot.files.items():
+            if is_code(path) and path not in self._snapshot.links:
+                files[blob + ("p" if is_program(path) else "s")].append(path)
+        rows = dict(db.execute(f"SELECT id, rowid FROM {self._blobs}").fetchall())
+        new = [key for key in files if key not in rows]
+        for done in range(0, len(new), _BLOBS_PER_WRITE):
+            self._snapshot.repository.progress("reading code", done, len(new))
+            batch = {
+                key: self._read(key, files[key]) for key in new[done : done + _BLOBS_PER_WRITE]
+            }
+            rows |= self._insert({key: words for key, words in batch.items() if words is not None})
+        self._snapshot.repository.progress("reading code", len(new), len(new))
+        return {rows[key]: paths for key, paths in files.items() if key in rows}
+
+    def _read(self, key: str, paths: list[str]) -> str | None:
+        try:
+            content = self._snapshot.blob(key[:-1])
+        except Unreadable:
+            self.unread += paths if key[-1] == "p" else []
+            return None
+        data = key[-1] == "s" and len(content) > _MAX_SETTINGS_BYTES
+        return "" if data or b"\0" in content[:8000] else distinct_words(content)
+
+    def _insert(self, batch: dict[str, str]) -> dict[str, int]:
+        rows: dict[str, int] = {}
+        with self._cache.transaction() as db:
+            for key, words in batch.items():
+                # Another run may have got here first.
+                added = db.execute(
+                    f"INSERT OR IGNORE INTO {self._blobs} VALUES (?)", (key,)
+                ).rowcount
+                find = f"SELECT rowid FROM {self._blobs} WHERE id = ?"
+                rows[key] = db.execute(find, (key,)).fetchone()[0]
+                if added:
+                    add = f"INSERT INTO {self._words} (rowid, words) VALUES (?, ?)"
+                    db.execute(add, (rows[key], words))
+        return rows

@@ -49,7 +49,9 @@ _VARIABLE = rf"\$\w+|\${_BRACES}"
 _HEREDOC = r"""<<<?[~-]?['"]?(?P<tag>[A-Z_]{2,})\b['"]?[^\n]*""" + _between(
     "", r"\n[ \t]*(?P=tag)\b"
 )
-_REGEX = r"[(,=:!&|?~\[] ?/(?![/*])(?:[^/\\\[\n]|\\.|\[(?:[^\]\\\n]|\\.){0,200}+\]){1,500}+/"
+_REGEX = (
+    r"/(?<![^(,=:!&|?~\[\s]/)(?![/* >])(?:[^/\\\[\n]|\\.|\[(?:[^\]\\\n]|\\.){0,200}+\]){1,500}+/"
+)
 # After a colon or a word, in JSX text or a style sheet, these are part of an address or a glob.
 _WEB_SLASHES = rf"//(?<!:/\/)[^\n]*|(?<![\w*]){_BLOCK}"
 _SCRIPT = _Markers(
@@ -58,7 +60,8 @@ _SCRIPT = _Markers(
     rf"\${_BRACES}",
     _REGEX,
 )
-_SETTINGS = _Markers(_HASH, rf"(?<!\w)(?:{_EITHER})", _VARIABLE)
+_EXPANSION = rf"{_VARIABLE}|\$\([^()\n]*\)"
+_SETTINGS = _Markers(_HASH, r"(?<!\w)(?:" + _quoted('"', _EXPANSION) + f"|{_SINGLE})", _EXPANSION)
 
 _MARKERS = {
     "py pyi": _Markers(r"#[^\n]*", f"{_TRIPLES}|{_EITHER}", _BRACES),
@@ -79,7 +82,7 @@ _MARKERS = {
         r"#(?!\{)[^\n]*|" + _between(r"(?m:^=begin)", r"\n=end"),
         _quoted('"', f"#{_BRACES}") + f"|{_SINGLE}|{_HEREDOC}",
         f"#{_BRACES}",
-        _REGEX,
+        rf"{_REGEX}|%[wWi]\[[^\[\]]*+\]",
     ),
     "java kt kts scala": _Markers(_SLASHES, f"{_RAW_TRIPLE}|{_DOUBLE}", _VARIABLE, _CHARACTER),
     "groovy gradle dart": _Markers(_SLASHES, f"{_TRIPLES}|{_EITHER}", _VARIABLE),

@@ -34,8 +34,8 @@ def _call(walk: Walk, node: Node, scope: Scope) -> None:
     elif method in _NAMES_EACH or method in _NAMES_FIRST:
         _define_symbols(walk, node, arguments if method in _NAMES_EACH else arguments[:1], scope)
     else:
-        # `private def ...`, and the blocks of concerns.
-        walk.enter([*arguments, field(node, "block") if scope.owners else None], scope)
+        # `private def ...`, and the blocks of concerns and Rake tasks.
+        walk.enter([*arguments, field(node, "block")], scope)
 
 
 def _enums(walk: Walk, call: Node, arguments: list[Node], scope: Scope) -> None:

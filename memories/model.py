@@ -1,7 +1,7 @@
 """One shape for a memory, whatever format it is kept in."""
 
 from datetime import date
-from typing import Literal, NamedTuple, get_args
+from typing import Literal, NamedTuple, TypedDict, get_args
 
 MemoryType = Literal["concept", "fact", "pattern", "signpost", "system", "thread"]
 Lifespan = Literal["identity", "semantic", "procedural", "episodic", "working"]
@@ -16,7 +16,7 @@ SEVERITIES: tuple[Severity, ...] = get_args(Severity)
 
 
 class Scope(NamedTuple):
-    """Where a memory applies. Paths and globs start at the repository's root."""
+    """Where a memory applies. Paths and globs start at the repository's root, which is "."."""
 
     paths: tuple[str, ...] = ()
     globs: tuple[str, ...] = ()
@@ -55,8 +55,8 @@ class Stamp(NamedTuple):
 
     day: date
     commit: str | None = None
-    # The memory's version then. Once it differs, the clock runs on but nothing is vouched for.
-    version: str | None = None
+    # The memory's wording then. Once it differs, the clock runs on but nothing is vouched for.
+    wording: str | None = None
     # Citation keys with the digests that the code had then.
     cited: tuple[tuple[str, str], ...] = ()
     # Ids of the suspects that were looked at and found harmless.
@@ -74,6 +74,8 @@ class Memory(NamedTuple):
     file: str
     line: int
     version: str
+    # A digest of what it claims and where. Unlike `version`, metadata and layout do not move it.
+    wording: str = ""
     # What the checks read: the body, and a title or summary that it does not repeat.
     passages: tuple[Passage, ...] = ()
     declarations: tuple[Declaration, ...] = ()
@@ -96,6 +98,8 @@ class Memory(NamedTuple):
     origin: Origin = "person"
     # None where the format has no such field; history then gives the age.
     created: date | None = None
+    # The commit that was checked out when it was written.
+    anchor: str | None = None
     review_by: date | None = None
     stamp: Stamp | None = None
     # Plans and progress logs: their findings are suspects at most.
@@ -106,6 +110,44 @@ class Memory(NamedTuple):
     @property
     def retired(self) -> bool:
         return self.status not in ("active", "draft")
+
+    @property
+    def verified(self) -> bool:
+        return self.stamp is not None and self.stamp.wording == self.wording
+
+    @property
+    def is_section(self) -> bool:
+        return self.source in ("instructions", "decision")
+
+    @property
+    def is_outside(self) -> bool:
+        """Kept outside the repository, so that `file` is in no snapshot."""
+        return self.source in ("pathrule", "auto-memory")
+
+
+class Fields(TypedDict, total=False):
+    """What a person can say of a memory. Only the keys that are present are meant."""
+
+    title: str
+    summary: str
+    body: str
+    paths: tuple[str, ...]
+    globs: tuple[str, ...]
+    commands: tuple[str, ...]
+    tags: tuple[str, ...]
+    type: MemoryType
+    lifespan: Lifespan
+    trust: Trust
+    severity: Severity
+    weight: int
+    status: Status
+    review_by: date | None
+    relations: tuple[Relation, ...]
+
+
+class Author(NamedTuple):
+    name: str
+    origin: Origin = "person"
 
 
 class Problem(NamedTuple):
@@ -120,3 +162,11 @@ class Collection(NamedTuple):
 
     memories: tuple[Memory, ...]
     problems: tuple[Problem, ...] = ()
+
+
+# The new bytes of each file that a change touches; None deletes it.
+Plan = dict[str, bytes | None]
+
+NATIVE_STORE = ".memvet/memories/"
+DOCTRINE_STORE = ".doctrine/memory/items/"
+STAMPS = ".memvet/stamps/"

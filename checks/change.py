@@ -1,0 +1,113 @@
+"""A change held to the stricter of its own terms and its base's, so it cannot disarm its gate."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import NamedTuple, get_args
+
+from ..codebase.errors import MemvetError
+from ..codebase.snapshot import Snapshot
+from ..memories.discovery import load_memories
+from ..memories.model import SEVERITIES, Collection, Lifespan, Memory
+from ..memories.settings import FAIL_ON, Settings, load_settings
+from .audit import Survey, audit
+
+# Most lenient first.
+_LIFESPANS: tuple[Lifespan, ...] = get_args(Lifespan)
+# Shorter lines, such as a fence or a rule, are in every section.
+_TELLING_LINE = 12
+
+
+class Comparison(NamedTuple):
+    before: Survey
+    # On the stricter terms.
+    after: Survey
+    # As the change itself has them.
+    own_settings: Settings
+    own_memories: tuple[Memory, ...]
+    # For each memory of `after`, those of `before` that it has its text from.
+    origins: dict[str, list[Memory]]
+
+
+def compare(base: Snapshot, snapshot: Snapshot) -> Comparison:
+    own_settings = load_settings(snapshot)
+    own = collection = load_memories(snapshot, own_settings)
+    base_settings = _base_settings(base, own_settings)
+    settings = _stricter_settings(own_settings, base_settings)
+    earlier = at_base = load_memories(base, base_settings)
+    if own_settings != base_settings:
+        collection = _merged(own, load_memories(snapshot, base_settings), at_base)
+        # A finding that the new settings only bring to light was not caused by this change.
+        earlier = _merged(at_base, load_memories(base, own_settings), at_base)
+    origins = _origins(collection.memories, at_base.memories)
+    memories = tuple(_stricter(memory, origins[memory.id]) for memory in collection.memories)
+    return Comparison(
+        Survey(base, base_settings, at_base, audit(base, earlier.memories, settings)),
+        Survey(
+            snapshot,
+            settings,
+            collection._replace(memories=memories),
+            audit(snapshot, memories, settings),
+        ),
+        own_settings,
+        own.memories,
+        origins,
+    )
+
+
+def _base_settings(base: Snapshot, own: Settings) -> Settings:
+    try:
+        return load_settings(base)
+    except MemvetError:
+        # The change that mends a broken settings file has to be able to pass.
+        return own
+
+
+def _stricter_settings(own: Settings, base: Settings) -> Settings:
+    return own._replace(
+        disable=tuple(rule for rule in own.disable if rule in base.disable),
+        severity=min(own.severity, base.severity, key=SEVERITIES.index),
+        fail_on=max(own.fail_on, base.fail_on, key=FAIL_ON.index),
+    )
+
+
+def _merged(one: Collection, other: Collection, at_base: Collection) -> Collection:
+    """The memories that either settings find, each on its stricter terms."""
+    memories = {memory.id: memory for memory in one.memories}
+    for memory in other.memories:
+        memories[memory.id] = _stricter(memories.get(memory.id, memory), [memory])
+    # A file that was already unreadable guarded nothing, so a change may exclude it.
+    accounted = {problem.file for problem in (*one.problems, *at_base.problems)}
+    problems = [problem for problem in other.problems if problem.file not in accounted]
+    return Collection(tuple(memories.values()), (*one.problems, *problems))
+
+
+def _origins(memories: Sequence[Memory], earlier: Sequence[Memory]) -> dict[str, list[Memory]]:
+    """By id, and by shared lines: a new heading or file name sheds no severity."""
+    by_id = {memory.id: memory for memory in earlier if not memory.retired}
+    unchanged = {m.id for m in memories if m.id in by_id and by_id[m.id].text == m.text}
+    by_line: dict[str, set[str]] = defaultdict(set)
+    for memory in by_id.values():
+        for line in () if memory.id in unchanged else _telling_lines(memory):
+            by_line[line].add(memory.id)
+    origins: dict[str, list[Memory]] = {}
+    for memory in memories:
+        ids = {memory.id} & by_id.keys()
+        if memory.id not in unchanged:
+            kept = _telling_lines(by_id[memory.id]) if ids else set[str]()
+            ids = ids.union(*(by_line[line] for line in _telling_lines(memory) - kept))
+        origins[memory.id] = [by_id[name] for name in sorted(ids)]
+    return origins
+
+
+def _telling_lines(memory: Memory) -> set[str]:
+    lines = (line.strip() for line in memory.body.splitlines())
+    return {line for line in lines if len(line) >= _TELLING_LINE and not line.startswith("<!--")}
+
+
+def _stricter(memory: Memory, others: Sequence[Memory]) -> Memory:
+    sides = [memory, *others]
+    return memory._replace(
+        severity=max((side.severity for side in sides), key=SEVERITIES.index),
+        lifespan=max((side.lifespan for side in sides), key=_LIFESPANS.index),
+        tentative=all(side.tentative for side in sides),
+    )

@@ -1,0 +1,27 @@
+"""GitLab Code Quality."""
+
+import json
+
+from ...checks.findings import Finding
+from ...checks.gate import Verdict
+from ..terminal import one_line
+from .entries import Entry, entries, fingerprints
+
+_SEVERITIES = {"error": "major", "warning": "minor", "note": "info"}
+
+
+def render(verdict: Verdict) -> str:
+    listed = entries(verdict)
+    return json.dumps(list(map(_issue, listed, fingerprints(listed))), indent=2)
+
+
+def _issue(entry: Entry, fingerprint: str) -> dict[str, object]:
+    critical = isinstance(entry.source, Finding) and entry.source.severity == "critical"
+    severity = "critical" if critical and entry.label == "error" else _SEVERITIES[entry.label]
+    return {
+        "description": one_line(entry.message),
+        "check_name": entry.rule,
+        "fingerprint": fingerprint,
+        "severity": severity,
+        "location": {"path": entry.file, "lines": {"begin": entry.line}},
+    }

@@ -21,12 +21,18 @@ _MAX_QUOTED = 200
 
 class Case:
     def __init__(
-        self, memory: Memory, code: Code, find_memory: Callable[[str], Memory | None]
+        self,
+        memory: Memory,
+        code: Code,
+        find_memory: Callable[[str], Memory | None],
+        twin: Memory | None = None,
     ) -> None:
         self.memory = memory
         self.code = code
         # By id or key.
         self.find_memory = find_memory
+        # An earlier memory that says nearly the same.
+        self.twin = twin
         self._worked_out: dict[Callable[[Case], object], object] = {}
         self._texts: dict[str, str] = {}
         self._lines = {

@@ -10,6 +10,7 @@ from ..codebase.recall import Recall
 from ..codebase.snapshot import Snapshot
 from ..memories.model import Memory
 from .findings import Examination
+from .twins import find_twins
 
 if TYPE_CHECKING:
     from ..codebase.code import Code
@@ -34,20 +35,29 @@ class _Engine:
         live = [memory for memory in self._memories if not memory.retired]
         progress = self._snapshot.repository.progress
         examinations: dict[str, Examination] = {}
-        for done, memory in enumerate(live):
+        digests = [_digest(memory) for memory in live]
+        twins = self._twins(live, digests)
+        for done, (memory, digest) in enumerate(zip(live, digests, strict=True)):
             progress("checking memories", done, len(live))
-            name = _PREFIX + _digest(memory)
-            examinations[memory.id] = self._recall.result(name, partial(self._examine, memory))
+            twin = self._by_name[twins[memory.id]] if memory.id in twins else None
+            name = _PREFIX + digest + (_digest(twin) if twin else "")
+            examinations[memory.id] = self._recall.result(
+                name, partial(self._examine, memory, twin)
+            )
         progress("checking memories", len(live), len(live))
         self._recall.save(drop_unused=_PREFIX)
         return examinations
 
-    def _examine(self, memory: Memory) -> Examination:
+    def _twins(self, live: list[Memory], digests: list[str]) -> dict[str, str]:
+        everything = hashlib.sha1("".join(digests).encode()).hexdigest()
+        return self._recall.result(f"{_PREFIX}twins {everything}", partial(find_twins, live))
+
+    def _examine(self, memory: Memory, twin: Memory | None) -> Examination:
         # A warm run stops short of here, and is spared loading the rules.
         from .case import Case
         from .judgement import judge
 
-        examination = judge(Case(memory, self._code, self._find_memory))
+        examination = judge(Case(memory, self._code, self._find_memory, twin))
         if examination.absent:
             # A fetch can bring them without changing anything else.
             self._recall.note("absent")

@@ -6,6 +6,7 @@ A rule that reached past this class would go stale unnoticed.
 
 import re
 from collections.abc import Callable
+from datetime import date
 from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -35,6 +36,7 @@ class Code:
         self._ignore_rules: dict[str, GitIgnoreSpec] = {}
         self._matches: dict[str, list[str]] = {}
         self._read_blob = lru_cache(_BLOBS_AT_HAND)(snapshot.blob)
+        self._derive = lru_cache(_BLOBS_AT_HAND // 4)(self._derive_afresh)
         self.shallow = snapshot.repository.shallow
 
     def shared(self, name: str, compute: Callable[[], T]) -> T:
@@ -52,6 +54,10 @@ class Code:
             cache = self._snapshot.repository.cache
             self._facts[key] = cache.remember(key, lambda: derive(path, self.content(path, blob)))
         return self._facts[key]
+
+    def derived(self, path: str, blob: str, derive: Callable[[str, bytes], bytes]) -> bytes:
+        """As `fact`, for a result as large as the file: it is kept for this run only."""
+        return self._derive(path, blob, derive)
 
     # The present.
 
@@ -94,13 +100,12 @@ class Code:
         self._note(f"name:{ending.rpartition('/')[2]}")
         return self._tree.ending_in(ending)
 
-    def matching(self, pattern: str) -> list[str]:
-        """The files in whose path the regular expression finds a match."""
+    def matching(self, pattern: str, folder: str = "") -> list[str]:
+        """The files, all below `folder`, in whose path the regular expression finds a match."""
         self._note(f"match:{pattern}")
         if pattern not in self._matches:
-            self._matches[pattern] = sorted(
-                filter(re.compile(pattern).search, self._snapshot.files)
-            )
+            found = filter(re.compile(pattern).search, self._tree.below(folder))
+            self._matches[pattern] = [path for path in found if path in self._snapshot.files]
         return self._matches[pattern]
 
     def ignored(self, path: str) -> bool:
@@ -123,6 +128,11 @@ class Code:
         self._note(*word_keys(text.encode()))
         return self._words.files_with(text)
 
+    def words_around(self, piece: str) -> list[str]:
+        """The code's words that have `piece` in them, in lower case, shortest first."""
+        self._note(f"piece:{piece}")
+        return self._words.words_around(piece)
+
     # The past. See `History` for positions.
 
     @property
@@ -134,8 +144,11 @@ class Code:
         return self._history.commit(position)
 
     def position_of(self, commit: str) -> int | None:
-        if (position := self._history.position_of(commit)) is None:
-            # A later commit may be that one.
+        return self._history.position_of(commit)
+
+    def position_on(self, day: date) -> int:
+        """The last commit made by the end of `day`; -1 if there is none."""
+        if (position := self._history.position_on(day)) == self._history.tip:
             self._note("under:")
         return position
 
@@ -184,11 +197,11 @@ class Code:
         self._note(f"name:{ending.rpartition('/')[2]}")
         return [path for path in self._gone.ending_in(ending) if not self.exists(path)]
 
-    def gone_matching(self, pattern: str) -> list[Change]:
+    def gone_matching(self, pattern: str, folder: str = "") -> list[Change]:
         """The deletions, oldest first, of the files that would match."""
         self._note(f"match:{pattern}")
-        deletions = self._history.deletions
-        return sorted(deletions[path] for path in filter(re.compile(pattern).search, deletions))
+        found = filter(re.compile(pattern).search, self._gone.below(folder))
+        return sorted(self._history.deletions[path] for path in found)
 
     def removals(self, text: str, since: int) -> list[Change]:
         """Changes to code, from `since` on, whose removed lines have every word of `text`."""
@@ -199,6 +212,9 @@ class Code:
         """As `removals`, each with its removed lines that hold a number."""
         self._note(*word_keys(text.encode()))
         return self._history.removed_numbers(text, since)
+
+    def _derive_afresh(self, path: str, blob: str, derive: Callable[[str, bytes], bytes]) -> bytes:
+        return derive(path, self.content(path, blob))
 
     @cached_property
     def _tree(self) -> Tree:

@@ -76,6 +76,22 @@ class History:
 
         return self._ask(find)
 
+    def position_on(self, day: date) -> int:
+        """The position before the first commit made after `day`."""
+        end = datetime.combine(day, datetime.max.time(), UTC).timestamp()
+
+        def find(index: CommitIndex) -> int:
+            later = index.select("SELECT n FROM commits WHERE time > ?", end)
+            return (
+                min(
+                    (index.positions.get(n, len(index.chain)) for (n,) in later),
+                    default=len(index.chain),
+                )
+                - 1
+            )
+
+        return self._ask(find)
+
     def changes(self, path: str) -> list[Change]:
         """Oldest first, as are all lists here."""
         if path not in self._changes:

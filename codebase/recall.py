@@ -8,6 +8,7 @@ A result lists what it looked at as keys:
     in:FOLDER     which files exist below that folder
     match:REGEX   which paths match
     word:WORD     which code has that word, or once lost it
+    piece:TEXT    which words of the code have that text in them
     uncommitted   the set of uncommitted changes
     absent        something that this clone lacks, so the result is not kept
 
@@ -154,8 +155,15 @@ def word_keys(content: bytes) -> set[str]:
 
 
 def _patterns_touched(touched: set[str], looked_at: Iterable[frozenset[str]]) -> set[str]:
-    paths = [key.removeprefix("path:") for key in touched if key.startswith("path:")]
-    if not paths:
+    if not touched:
         return set()
-    patterns = {key for keys in looked_at for key in keys if key.startswith("match:")}
-    return {key for key in patterns if any(map(re.compile(key[len("match:") :]).search, paths))}
+    paths = [key.removeprefix("path:") for key in touched if key.startswith("path:")]
+    words = " ".join(key for key in touched if key.startswith("word:"))
+
+    def is_touched(key: str) -> bool:
+        kind, _, pattern = key.partition(":")
+        if kind == "match":
+            return bool(paths) and any(map(re.compile(pattern).search, paths))
+        return kind == "piece" and pattern in words
+
+    return set(filter(is_touched, set[str]().union(*looked_at)))

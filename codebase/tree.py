@@ -1,5 +1,6 @@
 """A set of paths, looked up by their endings and their folders."""
 
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable
 from functools import cached_property
@@ -23,6 +24,14 @@ class Tree:
                     break
                 children[folder], path = [name], folder
         return children
+
+    def below(self, folder: str) -> list[str]:
+        if not folder:
+            return self._files
+        # "0" is the character after "/".
+        return self._files[
+            bisect_left(self._files, folder + "/") : bisect_left(self._files, folder + "0")
+        ]
 
     def ending_in(self, ending: str) -> list[str]:
         """The files and folders whose last components are those of `ending`."""

@@ -1,5 +1,6 @@
 """Which of a snapshot's code files have a word. Rows are kept by blob, so snapshots share them."""
 
+import re
 from collections import defaultdict
 
 from .cache import code_version
@@ -19,21 +20,43 @@ class WordIndex:
         version = code_version("codebase/word_index.py", "codebase/words.py")
         self._blobs, self._words = f"blobs_{version}", f"words_{version}"
         self._paths: tuple[int, dict[int, list[str]]] | None = None
-        # Code files that could not be read, and so might have any word.
-        self.unread: list[str] = []
+        self._vocabulary = ""
 
     def files_with(self, text: str) -> list[str]:
         """The files that have every word of `text`, in any order or letter case."""
 
         def find() -> list[str]:
-            if not self._paths or self._paths[0] != self._cache.generation:
-                self._paths = (self._cache.generation, self._index_snapshot())
+            paths = self._current_paths()
             query = f"SELECT rowid FROM {self._words} WHERE {self._words} MATCH ?"
             rows = self._cache.db.execute(query, (word_query(text),))
-            paths = self._paths[1]
             return sorted(path for (row,) in rows if row in paths for path in paths[row])
 
         return self._cache.recovering(find)
+
+    def words_around(self, piece: str) -> list[str]:
+        """The words of these files that have `piece` in them, in lower case, shortest first."""
+        self._vocabulary = self._vocabulary or self._cache.recovering(self._read_vocabulary)
+        text, words = self._vocabulary, set[str]()
+        for match in re.finditer(re.escape(piece), text):
+            start, end = text.rfind(" ", 0, match.start()) + 1, text.find(" ", match.end())
+            words.add(text[start:end])
+        present = (word for word in words if word.isascii() and self.files_with(word))
+        return sorted(present, key=lambda word: (len(word), word))
+
+    def _read_vocabulary(self) -> str:
+        """Of every blob ever indexed."""
+        self._current_paths()
+        table = f"temp.vocabulary_{self._words}"
+        self._cache.db.execute(
+            f"CREATE VIRTUAL TABLE IF NOT EXISTS {table} USING fts5vocab(main, {self._words}, row)"
+        )
+        words = self._cache.db.execute(f"SELECT group_concat(term, ' ') FROM {table}").fetchone()[0]
+        return f" {words or ''} "
+
+    def _current_paths(self) -> dict[int, list[str]]:
+        if not self._paths or self._paths[0] != self._cache.generation:
+            self._paths = (self._cache.generation, self._index_snapshot())
+        return self._paths[1]
 
     def _index_snapshot(self) -> dict[int, list[str]]:
         db = self._cache.db
@@ -48,18 +71,15 @@ class WordIndex:
         new = [key for key in files if key not in rows]
         for done in range(0, len(new), _BLOBS_PER_WRITE):
             self._snapshot.repository.progress("reading code", done, len(new))
-            batch = {
-                key: self._read(key, files[key]) for key in new[done : done + _BLOBS_PER_WRITE]
-            }
+            batch = {key: self._read(key) for key in new[done : done + _BLOBS_PER_WRITE]}
             rows |= self._insert({key: words for key, words in batch.items() if words is not None})
         self._snapshot.repository.progress("reading code", len(new), len(new))
         return {rows[key]: paths for key, paths in files.items() if key in rows}
 
-    def _read(self, key: str, paths: list[str]) -> str | None:
+    def _read(self, key: str) -> str | None:
         try:
             content = self._snapshot.blob(key[:-1])
         except Unreadable:
-            self.unread += paths if key[-1] == "p" else []
             return None
         data = key[-1] == "s" and len(content) > _MAX_SETTINGS_BYTES
         return "" if data or b"\0" in content[:8000] else distinct_words(content)

@@ -9,7 +9,22 @@ if TYPE_CHECKING:
     from ..verdicts import Verdict
 
 # Where two rules fault the same words, the earlier one is reported.
-RULES = ("dead-path",)
+RULES = (
+    "dead-path",
+    "dead-glob",
+    "dead-scope",
+    "dead-anchor",
+    "dead-memory-link",
+    "missing-symbol",
+    "moved-symbol",
+    "unread-setting",
+    "changed-value",
+    "overtaken-absence",
+    "unknown-path",
+    "unknown-name",
+    "rewritten",
+    "duplicate-memory",
+)
 
 
 class Rule(Protocol):

@@ -1,15 +1,28 @@
-"""A file or folder that the memory names was moved or deleted."""
+"""A file or folder that the memory names was moved or deleted.
+
+Paths count in code spans, prose, commands, links, folder diagrams and `@` imports. Each is tried
+from the memory's folder, its scope, a parent bullet, an earlier `cd`, the root, and as the end of
+a longer path. If any of those exists, it holds. Otherwise history has to show that it once did.
+
+    Prices are in `fares/table.go`.    (since moved to internal/tariff/table.go)
+
+A move that git proves is fixable. Ignored paths, placeholders and paths outside the repository
+cannot be checked. A deleted data file that the code still names is only a suspect, since the
+program may write it.
+"""
 
 from collections.abc import Iterator
 
 from ..case import Case
-from ..verdicts import Broken, Holds, Verdict
+from ..paths.resolution import resolved_paths
+from ..paths.scopes import declared_path
+from ..paths.verdicts import judge_path
+from ..verdicts import Verdict
 
 
 def check(case: Case) -> Iterator[Verdict]:
-    for mention in case.mentions:
-        if case.code.is_file(mention.text):
-            yield Holds(mention)
-        elif deletion := case.code.deletion(mention.text):
-            target = case.code.renamed(deletion)
-            yield Broken(mention, f"`{mention.text}` is gone", deletion.position, target, True)
+    imports = [declared_path(case, d) for d in case.declarations if d.language == "import"]
+    for resolved in (*imports, *case.once(resolved_paths)):
+        claim = resolved.claim
+        if claim.path and not claim.is_pattern and (verdict := judge_path(case, resolved)):
+            yield verdict

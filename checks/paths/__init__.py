@@ -1,0 +1,1 @@
+"""The files and folders that a memory names, and what became of them."""

@@ -1,0 +1,63 @@
+"""Globs that matched files once and match none now."""
+
+import re
+from collections.abc import Sequence
+
+from wcmatch import glob
+
+from ...codebase.code import Code
+from ..case import Case
+from ..findings import Evidence
+from ..reading.statement import Mention
+from ..verdicts import Broken, Holds, Unresolved, Verdict
+from .moves import present_place, respell
+from .resolution import Reading
+
+_FLAGS = glob.GLOBSTAR | glob.BRACE | glob.DOTGLOB | glob.FORCEUNIX
+_WILDCARD = re.compile(r"[*?{\[]")
+_MAX_WILDCARDS = 8
+
+
+def judge_pattern(case: Case, mention: Mention, readings: Sequence[Reading]) -> Verdict | None:
+    code = case.code
+    searches = [(r, regex) for r in readings if (regex := _as_regex(r.path))]
+    if any(code.matching(regex, fixed_folder(r.path)) for r, regex in searches):
+        return Holds(mention)
+    for reading, regex in searches:
+        if deletions := code.gone_matching(regex, fixed_folder(reading.path)):
+            last = deletions[-1]
+            if code.ignored(last.path):
+                return None
+            replacement = _moved(code, mention.text, reading)
+            message = f"`{mention.text}` no longer matches any file"
+            evidence = Evidence(last.path, note="the last file that it matched")
+            return Broken(mention, message, last.position, replacement, True, evidence)
+    return Unresolved(mention) if not any(code.ignored(r.path) for r in readings) else None
+
+
+def fixed_folder(pattern: str) -> str:
+    """The folder that all matches are below."""
+    return _WILDCARD.split(pattern)[0].rpartition("/")[0]
+
+
+def _as_regex(pattern: str) -> str | None:
+    """Matches what the pattern matches, and the files below a folder that it matches."""
+    if len(_WILDCARD.findall(pattern.replace("**", "*"))) > _MAX_WILDCARDS or ".." in pattern:
+        return None
+    try:
+        return "|".join(glob.translate([pattern, f"{pattern}/**"], flags=_FLAGS)[0])
+    except Exception:
+        # wcmatch does not export the error that it raises past its limit on braces.
+        return None
+
+
+def _moved(code: Code, written: str, reading: Reading) -> str | None:
+    folder, written_folder = fixed_folder(reading.path), fixed_folder(written)
+    target = present_place(code, folder) if written_folder else None
+    if not target or target == folder:
+        return None
+    regex = _as_regex(target + reading.path[len(folder) :])
+    spelled = respell(written_folder, reading.base, target, may_climb=False)
+    if not spelled or not regex or not code.matching(regex, target):
+        return None
+    return spelled + written[len(written_folder) :]

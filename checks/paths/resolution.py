@@ -1,0 +1,138 @@
+"""What each path claim refers to. If any fair reading holds, the claim holds."""
+
+import posixpath
+import re
+from itertools import islice
+from typing import NamedTuple
+
+from ...codebase.filetypes import is_test
+from ...codebase.history import Change
+from ..case import Case
+from ..reading.statement import Statement
+from .claims import PathClaim, path_claims
+
+_MAX_CONTEXT = 8
+_HEADING_PATH = re.compile(r"[\w.-]++(?:/[\w.-]*+)++")
+
+
+class Reading(NamedTuple):
+    base: str
+    path: str
+
+
+class Resolved(NamedTuple):
+    claim: PathClaim
+    # Every place that it might start from, likeliest first.
+    readings: tuple[Reading, ...]
+    # The files or folders that it can mean now.
+    present: tuple[str, ...] = ()
+    # Otherwise what it meant, and the change that took that away.
+    gone: Reading | None = None
+    deletion: Change | None = None
+    # Ignored, or outside the repository.
+    uncheckable: bool = False
+
+
+def resolved_paths(case: Case) -> list[Resolved]:
+    results: list[Resolved] = []
+    named: dict[Statement, list[str]] = {}
+    above = [m[0].strip("/") for h in case.memory.headings[:-1] for m in _HEADING_PATH.finditer(h)]
+    for claim in case.once(path_claims):
+        statement = claim.mention.statement
+        around = (statement, *statement.earlier(3), *statement.parents())
+        context = (folder for near in around for folder in reversed(named.get(near, ())))
+        readings = _readings(case, claim, [*islice(context, _MAX_CONTEXT), *reversed(above)])
+        resolved = Resolved(claim, readings)
+        resolved = resolved if claim.is_pattern else resolve(case, resolved)
+        results.append(resolved)
+        meant = resolved.gone.path if resolved.gone else next(iter(resolved.present), None)
+        if meant and len(resolved.present) <= 1 and claim.mention.form != "tree":
+            is_file = case.code.is_file(meant) or (resolved.deletion or ("", ""))[1] == meant
+            named.setdefault(statement, []).append(posixpath.dirname(meant) if is_file else meant)
+    return results
+
+
+def resolve(case: Case, open_claim: Resolved) -> Resolved:
+    code, claim, readings = case.code, open_claim.claim, open_claim.readings
+    targets = [code.follow(reading.path) for reading in readings]
+    if present := next((t for t in targets if t is not None and _exists(case, t)), None):
+        return open_claim._replace(present=(present,))
+    ending = posixpath.normpath(claim.path).strip("/")
+    anywhere = () if claim.mention.form == "link" or claim.path[0] == "/" else (ending,)
+    namesakes = tuple(path for name in anywhere for path in code.ending_in(name))
+    gone = [r for r in readings if code.deletion(r.path)]
+    if namesakes and not (gone and _meant_that_one(case, claim, gone[0])):
+        return open_claim._replace(present=namesakes)
+    gone = gone or [reading for name in anywhere for reading in _gone_elsewhere(case, claim, name)]
+    if None in targets or not readings or any(code.ignored(r.path) for r in gone[:1] or readings):
+        return open_claim._replace(uncheckable=True)
+    if not gone:
+        return open_claim
+    return open_claim._replace(gone=gone[0], deletion=code.deletion(gone[0].path))
+
+
+def _readings(case: Case, claim: PathClaim, context: list[str]) -> tuple[Reading, ...]:
+    mention, path = claim.mention, claim.path
+    beside = posixpath.dirname(mention.statement.file)
+    if not path:
+        return (Reading("", mention.statement.file),)
+    if path.startswith("/"):
+        bases = [case.memory.folder, ""]
+    elif mention.form == "link":
+        bases = [beside, *case.folders]
+    else:
+        entered = [posixpath.join(f, e) for e in claim.entered for f in (case.memory.folder, "")]
+        bases = [*entered, *context, *case.folders, beside]
+    paths = [path.strip("/")]
+    if mention.form == "tree" and "/" in path and not _ever_existed(case, path.partition("/")[0]):
+        # The top of a diagram is often the name of the checkout.
+        paths.append(path.partition("/")[2])
+    readings = {posixpath.normpath(posixpath.join(b, p)): b for p in paths for b in bases[::-1]}
+    ordered = sorted(readings, key=lambda full: bases.index(readings[full]))
+    return tuple(Reading(readings[full], full) for full in ordered if not full.startswith("../"))
+
+
+def _ever_existed(case: Case, path: str) -> bool:
+    return case.code.exists(path) or bool(case.code.deletion(path))
+
+
+def _exists(case: Case, path: str) -> bool:
+    """Also as a module is imported, without its file's ending."""
+    if case.code.exists(path):
+        return True
+    return "/" in path and any(case.code.is_file(path + ending) for ending in MODULE_ENDINGS)
+
+
+MODULE_ENDINGS = (".py", ".ts", ".tsx", ".js", ".rs", ".rb", ".go", ".sh", ".md")
+
+
+def _meant_that_one(case: Case, claim: PathClaim, gone: Reading) -> bool:
+    """Whether the line was about the path that is gone, though others end the same way."""
+    deletion = case.code.deletion(gone.path)
+    if not deletion or case.line_written(claim.mention) >= deletion.position:
+        return False
+    if claim.mention.form == "tree" or "/" in claim.path.strip("/"):
+        return True
+    # A bare name follows its file wherever that moves.
+    successor = case.code.renamed(deletion) if deletion.path == gone.path else gone.path
+    moved = posixpath.basename(successor or "") == posixpath.basename(gone.path)
+    return gone.base == case.memory.folder != "" and not moved
+
+
+def _gone_elsewhere(case: Case, claim: PathClaim, ending: str) -> list[Reading]:
+    """The deleted paths with that ending which the memory can have meant, latest first."""
+    found = [
+        (deletion.position, path)
+        for path in case.code.gone_ending_in(ending)
+        if (deletion := case.code.deletion(path))
+    ]
+    if "/" not in ending and found:
+        # A bare name is so easily another file's that it must have been there to see.
+        written = case.first_written(claim.mention)
+        found = [
+            (position, path)
+            for position, path in found
+            if position > written and case.code.blob_at(path, written)
+            if is_test(ending) or not is_test(path)
+        ]
+    return [Reading(path[: -len(ending)].rstrip("/"), path) for _, path in sorted(found)[::-1]]

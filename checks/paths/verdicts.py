@@ -1,0 +1,54 @@
+"""The verdict on a plain path, in prose, a link, a diagram or a scope."""
+
+import posixpath
+
+from ...codebase.filetypes import is_program, suffix_of
+from ..case import Case
+from ..findings import Citation, Evidence
+from ..symbols.uses import presence
+from ..verdicts import Broken, Holds, Unresolved, Verdict
+from .claims import has_file_ending
+from .moves import present_place, respell
+from .resolution import Reading, Resolved
+
+_AUTHORED = {"md", "mdx", "rst", "css", "scss", "html"}
+
+
+def judge_path(case: Case, resolved: Resolved) -> Verdict | None:
+    mention, gone, deletion = resolved.claim.mention, resolved.gone, resolved.deletion
+    if resolved.present:
+        path = resolved.present[0]
+        blob = case.code.blob(path) if len(resolved.present) == 1 else None
+        return Holds(mention, Citation(path, None, blob) if blob else None)
+    if not gone or not deletion:
+        clearly_a_path = (
+            mention.form in ("link", "tree")
+            or (has_file_ending(mention.text) and ("/" in mention.text or mention.form == "span"))
+            or (mention.form == "span" and "/" in mention.text.lstrip("/"))
+        )
+        return Unresolved(mention) if clearly_a_path and not resolved.uncheckable else None
+    target = present_place(case.code, gone.path)
+    if not target:
+        sure = deletion.path != gone.path or not _may_be_made_at_run_time(case, gone.path)
+        evidence = Evidence(gone.path, note="deleted")
+        message = f"`{gone.path}` no longer exists"
+        return Broken(mention, message, deletion.position, evidence=evidence, sure=sure)
+    spelled = _spell(resolved, gone, target)
+    message = f"`{gone.path}` has moved to `{target}`"
+    evidence = Evidence(target, note="where it is now")
+    return Broken(mention, message, deletion.position, spelled or target, bool(spelled), evidence)
+
+
+def _spell(resolved: Resolved, gone: Reading, target: str) -> str | None:
+    mention = resolved.claim.mention
+    base = gone.base
+    if mention.form == "tree":
+        base = gone.path.removesuffix(mention.text.strip("/")).rstrip("/")
+    return respell(mention.text, base, target, may_climb=mention.form == "link" and bool(base))
+
+
+def _may_be_made_at_run_time(case: Case, path: str) -> bool:
+    """A data file that the code still names may only have stopped being committed."""
+    if is_program(path) or suffix_of(path) in _AUTHORED:
+        return False
+    return presence(case.code, posixpath.basename(path)) != "none"

@@ -1,0 +1,29 @@
+"""A path or glob that decides when the memory is loaded matches nothing any more.
+
+Such a memory is silently never delivered. The scope must have matched a file once: scopes that name
+ignored or untracked files are common and sound.
+
+    globs: census/loaders/**/*.py    (the folder is now census/intake)
+
+When the folder moved as a whole, the new scope is fixable.
+"""
+
+from collections.abc import Iterator
+
+from ..case import Case
+from ..paths.patterns import judge_pattern
+from ..paths.scopes import declared_path
+from ..paths.verdicts import judge_path
+from ..verdicts import Verdict
+
+
+def check(case: Case) -> Iterator[Verdict]:
+    for declaration in case.declarations:
+        if declaration.language in ("path", "glob"):
+            scope = declared_path(case, declaration)
+            if scope.claim.is_pattern:
+                verdict = judge_pattern(case, scope.claim.mention, scope.readings)
+            else:
+                verdict = judge_path(case, scope)
+            if verdict:
+                yield verdict

@@ -1,0 +1,68 @@
+"""A function, class, constant or field that the memory names was renamed or removed.
+
+The syntax tree of an earlier commit must define the name, and no code may use it now. Comments,
+changelogs and documents don't keep a name alive. Names count in code spans, in fenced blocks, and
+in prose where they look like code.
+
+    Price every shipment through `quoteParcel()`.    (now quoteShipment)
+
+A rename is found by comparing bodies across the commit that broke the claim, and is fixable when
+they are all but the same. A name that lives on in strings alone is a suspect, unless it is a type
+that was renamed. Names that the project never defined, such as a library's, are not checked.
+"""
+
+from collections.abc import Iterator
+
+from ...codebase.filetypes import is_test
+from ..case import Case
+from ..paths.resolution import MODULE_ENDINGS
+from ..symbols.bodies import cite
+from ..symbols.claims import NameClaim, is_reference
+from ..symbols.past import Loss, lost_definition, successor
+from ..symbols.resolution import definition_of, named_in_files
+from ..symbols.uses import presence
+from ..verdicts import Broken, Holds, Unresolved, Verdict
+
+
+def check(case: Case) -> Iterator[Verdict]:
+    code = case.code
+    for named in case.once(named_in_files):
+        claim = named.claim
+        if not is_reference(claim):
+            continue
+        found = presence(code, claim.name)
+        if found == "code":
+            defined = definition_of(code, named) if claim.alone else None
+            yield Holds(claim.mention, defined and cite(code, defined))
+        elif any(code.ending_in(claim.name + ending) for ending in ("", *MODULE_ENDINGS)):
+            yield Holds(claim.mention)
+        elif loss := lost_definition(
+            code, claim.name, code.removals(claim.name, case.born(claim.mention))
+        ):
+            yield from _lost(case, claim, loss, in_strings=found == "text")
+        elif found == "text":
+            yield Holds(claim.mention)
+        elif claim.alone:
+            yield Unresolved(claim.mention)
+
+
+def _lost(case: Case, claim: NameClaim, loss: Loss, in_strings: bool) -> Iterator[Verdict]:
+    mention, (change, (_, _, definition)) = claim.mention, loss
+    written_first = case.first_written(mention) < change.position
+    # A sample's own names can match an old definition by chance.
+    if not written_first and (not claim.alone or is_test(change.path)):
+        return
+    heir = successor(case.code, loss)
+    renamed_type = bool(heir) and definition.kind in ("class", "enum", "type")
+    if in_strings and not heir:
+        return
+    sure = not in_strings or renamed_type
+    if not heir:
+        evidence = case.quote_removed(change, definition.line, "its last definition")
+        message = f"`{claim.name}` is no longer defined"
+        yield Broken(mention, message, change.position, evidence=evidence, sure=sure)
+        return
+    path, _, new = heir.defined
+    evidence = case.quote(path, new.line, "the same body" if heir.proven else "a similar body")
+    message = f"`{claim.name}` was {'renamed to' if heir.proven else 'replaced by'} `{new.name}`"
+    yield Broken(mention, message, change.position, new.name, heir.proven, evidence, sure)

@@ -1,0 +1,127 @@
+"""A name is no longer in the file, module or class where the memory puts it.
+
+The place comes from a qualifier (`billing::refund`, `Invoice.total`), from `path::name`, or from
+the sentence ("`refund` in `billing.py`", or a row that opens with the file). That place must have
+defined the name once.
+
+    `XSearch` is in `models/xai.py`.    (it only imports it now)
+
+A re-export or an inherited member keeps a qualified use true, but not "is in". Where a file only
+used the name, or merely shares a sentence with it, its loss is a suspect.
+"""
+
+from collections.abc import Iterator
+
+from ...codebase.code import Code
+from ...codebase.languages import can_parse, outline
+from ..case import Case
+from ..symbols.claims import NameClaim
+from ..symbols.past import Loss, lost_definition, lost_use, successor
+from ..symbols.resolution import Named, belongs, is_home, named_in_files
+from ..symbols.uses import (
+    MAX_FILES,
+    definitions,
+    definitions_in,
+    line_of,
+    presence,
+    presence_in,
+)
+from ..verdicts import Broken, Doubted, Holds, Verdict
+
+
+def check(case: Case) -> Iterator[Verdict]:
+    for named in case.once(named_in_files):
+        claim = named.claim
+        if named.file and (claim.alone or claim.distinctive):
+            yield from _in_file(case, named, named.file)
+        if claim.qualifier and (claim.alone or claim.qualifier[0].isupper()):
+            yield from _qualified(case, claim, claim.qualifier)
+
+
+def _in_file(case: Case, named: Named, path: str) -> Iterator[Verdict]:
+    code, claim, blob = case.code, named.claim, case.code.blob(path)
+    still_used = presence_in(code, path, blob, claim.name) != "none"
+    if still_used and (
+        named.tie != "defined"
+        or not blob
+        or definitions_in(code, path, blob, claim.name)
+        or code.fact(path, blob, outline).incomplete
+    ):
+        yield Holds(claim.mention)
+        return
+    since = case.first_written(claim.mention)
+    changes = [c for c in code.removals(claim.name, case.born(claim.mention)) if c.path == path]
+    later = [change for change in changes if change.position > since]
+    if loss := lost_definition(code, claim.name, changes if named.tie == "defined" else later):
+        elsewhere = [d for d in definitions(code, claim.name) or () if d.path != path]
+        if not still_used or elsewhere:
+            yield _moved(case, claim, loss, f"`{path}`")._replace(sure=named.tie != "beside")
+    elif not still_used and (change := lost_use(code, claim.name, later)):
+        line = line_of(code.content(path, change.old), claim.name) or 1
+        evidence = case.quote_removed(change, line, "its last use there")
+        message = f"`{path}` no longer mentions `{claim.name}`"
+        yield Broken(claim.mention, message, change.position, evidence=evidence, sure=False)
+    elif not still_used and named.tie == "defined" and claim.distinctive:
+        for other, _, definition in (definitions(code, claim.name) or [])[:1]:
+            evidence = case.quote(other, definition.line, "defined here")
+            yield Doubted(claim.mention, f"`{claim.name}` is not in `{path}`", evidence=evidence)
+
+
+def _qualified(case: Case, claim: NameClaim, qualifier: str) -> Iterator[Verdict]:
+    code = case.code
+    owners = [d for d in definitions(code, qualifier) or () if d.definition.kind != "function"]
+    users = code.files_with(claim.name)
+    homes = [p for p in users if is_home(p, qualifier) or any(p == o.path for o in owners)]
+    if len(homes) > MAX_FILES or any(_provides(code, p, claim.name, qualifier) for p in homes):
+        return
+    members = definitions(code, claim.name, qualifier)
+    if members is None or any(belongs(member, qualifier) for member in members):
+        return
+    if any(owner.definition.bases for owner in owners) and presence(code, claim.name) == "code":
+        return
+    places = {owner.path for owner in owners}
+    changes = [
+        change
+        for change in code.removals(claim.name, case.born(claim.mention))
+        if change.path in places or is_home(change.path, qualifier)
+    ]
+    loss = lost_definition(code, claim.name, changes, lambda defined: belongs(defined, qualifier))
+    if loss and not _takes_everything(code, loss.change.path):
+        # After a dot, a word in lower case may be a variable that is named like the module.
+        dotted = claim.mention.statement.text[claim.mention.start - 1] == "."
+        is_variable = dotted and qualifier.islower() and presence(code, claim.name) == "code"
+        yield _moved(case, claim, loss, f"`{qualifier}`")._replace(sure=not is_variable)
+
+
+def _provides(code: Code, path: str, name: str, qualifier: str) -> bool:
+    """A module provides whatever it mentions; a class, what its file does not give to another."""
+    if is_home(path, qualifier):
+        return presence_in(code, path, code.blob(path), name) != "none"
+    found = definitions_in(code, path, code.blob(path), name)
+    if found:
+        return any(belongs(defined, qualifier) for defined in found)
+    return presence_in(code, path, code.blob(path), name) != "none"
+
+
+def _takes_everything(code: Code, path: str) -> bool:
+    blob = code.blob(path) if can_parse(path) else None
+    return bool(blob) and "*" in code.fact(path, blob, outline).imported
+
+
+def _moved(case: Case, claim: NameClaim, loss: Loss, place: str) -> Broken:
+    mention, position = claim.mention, loss.change.position
+    kind = loss.defined.definition.kind
+    namesakes = [d for d in definitions(case.code, claim.name) or () if d.definition.kind == kind]
+    if len(namesakes) == 1:
+        path, _, definition = namesakes[0]
+        message = f"`{claim.name}` is no longer in {place}; the only one is in `{path}`"
+        evidence = case.quote(path, definition.line, "defined here")
+        return Broken(mention, message, position, evidence=evidence, fact=path)
+    if heir := successor(case.code, loss):
+        path, _, definition = heir.defined
+        message = f"`{claim.name}` of {place} is now `{definition.name}`"
+        evidence = case.quote(path, definition.line, "its successor")
+        fixable = heir.proven and path == loss.change.path
+        return Broken(mention, message, position, definition.name, fixable, evidence)
+    evidence = case.quote_removed(loss.change, loss.defined.definition.line, "its last definition")
+    return Broken(mention, f"`{claim.name}` is no longer in {place}", position, evidence=evidence)

@@ -1,0 +1,81 @@
+"""The memory says that something does not exist, and it has been added since.
+
+    `allotment/waitlist.py` does not exist yet.    (it does now)
+
+The file or definition must have been absent when the line was written. "There is no `x`" about a
+name may speak of one class only, so that is a suspect; so is a plan ("will add", "not yet") whose
+file or name has arrived.
+"""
+
+import re
+from collections.abc import Iterator
+
+from ...codebase.filetypes import is_test
+from ..case import Case
+from ..findings import Evidence
+from ..paths.resolution import resolved_paths
+from ..reading.stance import stance
+from ..reading.statement import Mention
+from ..symbols.claims import name_claims
+from ..symbols.uses import Defined, definitions, occurrences
+from ..verdicts import Contradicted, Verdict
+
+# Where the sentence goes on to say in what sense, as in "no `mod.rs` files in new modules".
+_OUTRIGHT = re.compile(
+    r"[\ufffc\s]*+(?:$|[;.,:)—–]|yet\b|(?:\w+\s+)?(?:does|do|is|has)(?: not|n't))"
+)
+_EXISTENCE = re.compile(r"\bthere (?:is|are)|there's|\bexist|\byet\b", re.IGNORECASE)
+_AWAITED = re.compile(r"\b(?:not yet|planned|will|todo|deferred|to be)\b", re.IGNORECASE)
+
+
+def check(case: Case) -> Iterator[Verdict]:
+    for resolved in case.once(resolved_paths):
+        mention, anchored = resolved.claim.mention, {r.path for r in resolved.readings}
+        if resolved.present and resolved.present[0] in anchored and _says_absent(mention):
+            yield from _path(case, mention, resolved.present[0])
+    for claim in case.once(name_claims):
+        if claim.alone and claim.distinctive and _says_absent(claim.mention):
+            found = [d for d in definitions(case.code, claim.name) or () if not is_test(d.path)]
+            if len(found) == 1:
+                yield from _name(case, claim.mention, found[0])
+
+
+def _says_absent(mention: Mention) -> bool:
+    attitude = stance(mention)
+    awaited = attitude == "planned" and _AWAITED.search(mention.before[-40:] + mention.after[:40])
+    return attitude == "denied" or bool(awaited)
+
+
+def _outright(mention: Mention) -> bool:
+    speaks_of_existence = _EXISTENCE.search(mention.before[-30:] + mention.after[:40])
+    return bool(
+        stance(mention) == "denied" and speaks_of_existence and _OUTRIGHT.match(mention.after)
+    )
+
+
+def _path(case: Case, mention: Mention, path: str) -> Iterator[Contradicted]:
+    code = case.code
+    changes = code.changes(path) if code.is_file(path) else code.changes_under(path)[:1]
+    added = [change.position for change in changes if change.old is None]
+    written = case.line_written(mention)
+    if added and added[-1] > written and not code.blob_at(path, written):
+        evidence = Evidence(path, note="added since")
+        message = f"`{path}` exists now"
+        yield Contradicted(mention, message, added[-1], None, False, evidence, _outright(mention))
+
+
+def _name(case: Case, mention: Mention, defined: Defined) -> Iterator[Contradicted]:
+    code, written, name = case.code, case.line_written(mention), mention.text
+    added = None
+    for version in reversed(code.versions(defined.path)):
+        if next(occurrences(code.content(version.path, version.new), name), None) is None:
+            break
+        if version.position <= written:
+            return
+        added = version.position
+    # It may only have come here from another file.
+    if added is None or any(c.position <= added for c in code.removals(name, written + 1)):
+        return
+    evidence = case.quote(defined.path, defined.definition.line, "added since")
+    sure = _outright(mention) and (not defined.definition.owners or "yet" in mention.after[:40])
+    yield Contradicted(mention, f"`{name}` exists now", added, None, False, evidence, sure)

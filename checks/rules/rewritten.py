@@ -1,0 +1,73 @@
+"""A definition that the memory describes was largely rewritten after the memory was.
+
+Always a suspect: no tool can prove a claim about behaviour, but an assistant that is shown the
+change can check it. The body is compared with what it was when the line was written or last
+verified. Layout, comments and a move to another place make no difference, nor does mere growth of
+a class.
+
+    `classify()` forks only when the folder is armed.    (half of its body has changed since)
+"""
+
+from collections.abc import Iterator
+
+from ..case import Case
+from ..reading.statement import Mention
+from ..symbols.bodies import cite, likeness, tokens
+from ..symbols.resolution import definition_of, named_in_files
+from ..symbols.uses import Defined, definitions_in
+from ..verdicts import Doubted, Verdict
+
+_STILL_ALIKE = 0.6
+_TELLING_TOKENS = 20
+
+
+def check(case: Case) -> Iterator[Verdict]:
+    seen: set[Defined] = set()
+    for named in case.once(named_in_files):
+        mention = named.claim.mention
+        defined = definition_of(case.code, named) if named.claim.alone else None
+        if defined and defined not in seen and defined.definition.kind == "function":
+            seen.add(defined)
+            yield from _compare(case, mention, defined)
+
+
+def _compare(case: Case, mention: Mention, now: Defined) -> Iterator[Doubted]:
+    code, stamp = case.code, case.memory.stamp
+    versions = code.versions(now.path)
+    since = max(case.line_written(mention), _verified_at(case))
+    earlier = [version for version in versions if version.position <= since]
+    if not earlier or earlier[-1] == versions[-1]:
+        return
+    body = code.content(now.path, now.blob)[now.definition.start : now.definition.end]
+    if body in code.content(earlier[-1].path, earlier[-1].new):
+        return
+    citation = cite(code, now)
+    if stamp and (citation.key, citation.digest) in stamp.cited:
+        return
+    present = tokens(code, now)
+
+    def rewritten_since(index: int) -> bool:
+        version = versions[index]
+        found = definitions_in(code, version.path, version.new, now.definition.name)
+        bodies = [tokens(code, d) for d in found if d.definition.owners == now.definition.owners]
+        telling = any(len(old) >= _TELLING_TOKENS for old in bodies)
+        return telling and max(likeness(old, present) for old in bodies) < _STILL_ALIKE
+
+    low, high = len(earlier) - 1, len(versions) - 1
+    if not rewritten_since(low):
+        return
+    while high - low > 1:
+        middle = (low + high) // 2
+        low, high = (middle, high) if rewritten_since(middle) else (low, middle)
+    message = f"`{mention.text}` was largely rewritten after this was written"
+    evidence = case.quote(now.path, now.definition.line, "as it is now")
+    yield Doubted(mention, message, versions[high].position, None, evidence, citation.digest)
+
+
+def _verified_at(case: Case) -> int:
+    """The stamp's commit or, if a squash dropped that, the last commit of its day."""
+    stamp = case.memory.stamp
+    if not stamp:
+        return -1
+    position = case.code.position_of(stamp.commit) if stamp.commit else None
+    return case.code.position_on(stamp.day) if position is None else position

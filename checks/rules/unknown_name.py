@@ -1,0 +1,94 @@
+"""A name that the code has never had, but that reads like one of the project's.
+
+Always a suspect. Either the code has a name that differs in letter case or in one word, or the
+name is qualified by one of the project's own modules or classes.
+
+    Set `MAX_PARALLEL_JOBS`.    (the code reads AGENT_MAX_PARALLEL_JOBS)
+
+Any other unknown name is left alone: most belong to libraries and other tools.
+"""
+
+import re
+from collections.abc import Iterator
+
+from ...codebase.code import Code
+from ...codebase.filetypes import is_program, is_test
+from ..case import Case
+from ..findings import Evidence
+from ..paths.resolution import MODULE_ENDINGS
+from ..reading.stance import stance
+from ..symbols.claims import NameClaim, is_reference, name_claims, parts_of
+from ..symbols.uses import definitions, definitions_in, line_of, presence, presence_in
+from ..verdicts import Doubted, Verdict
+
+_MAX_CANDIDATES = 30
+
+
+def check(case: Case) -> Iterator[Verdict]:
+    code = case.code
+    for claim in case.once(name_claims):
+        in_sample = claim.mention.statement.kind == "code" and not claim.name.isupper()
+        if not claim.distinctive or not is_reference(claim) or (in_sample and not claim.qualifier):
+            continue
+        if presence(code, claim.name) != "none" or stance(claim.mention) != "asserted":
+            continue
+        if any(code.ending_in(claim.name + ending) for ending in ("", *MODULE_ENDINGS)):
+            continue
+        yield from _doubt(case, claim)
+
+
+def _doubt(case: Case, claim: NameClaim) -> Iterator[Doubted]:
+    code, name = case.code, claim.name
+    if near := code.shared(f"near {name}", lambda: _near_match(code, name)):
+        other, path, line = near
+        evidence: Evidence = case.quote(path, line, "the nearest name")
+        message = f"the code has no `{name}`, but it has `{other}`"
+        yield Doubted(claim.mention, message, replacement=other, evidence=evidence)
+    elif claim.qualifier and _is_own(code, claim):
+        yield Doubted(claim.mention, f"`{claim.qualifier}` has no `{name}`")
+
+
+def _is_own(code: Code, claim: NameClaim) -> bool:
+    """Whether the qualifier is the project's, and inherits nothing that could supply the name."""
+    qualifier = claim.qualifier or ""
+    owners = [d for d in definitions(code, qualifier) or () if not is_test(d.path)]
+    kinds = ("module",) if qualifier.islower() else ("class", "enum", "module")
+    owners = [d.definition for d in owners if d.definition.kind in kinds]
+    dotted = claim.mention.statement.text[claim.mention.start - 1] == "."
+    if qualifier.islower():
+        return not dotted and bool(owners or code.ending_in(f"{qualifier}.rs"))
+    return bool(owners) and not (dotted and any(owner.bases for owner in owners))
+
+
+def _near_match(code: Code, name: str) -> tuple[str, str, int] | None:
+    parts = parts_of(name)
+    joint = "_" if "_" in name.strip("_") else ""
+    # With two words, a different one makes a different thing.
+    shorter = [parts[:i] + parts[i + 1 :] for i in range(len(parts))] if len(parts) > 2 else []
+    words = code.words_around(joint.join(parts))[:_MAX_CANDIDATES]
+    words += [joint.join(rest) for rest in shorter]
+    if len(parts) > 3:
+        words += code.words_around(joint.join(parts[1:]))[:_MAX_CANDIDATES]
+    for word in words:
+        for path in [p for p in code.files_with(word) if is_program(p)][:5]:
+            content = code.content(path)
+            spellings = re.findall(rf"\b{word}\b", content.decode("latin-1"), re.IGNORECASE)
+            for other in dict.fromkeys(spellings):
+                if _close(name, other) and (line := _declared_at(code, path, other)):
+                    return other, path, line
+    return None
+
+
+def _close(name: str, other: str) -> bool:
+    def style(word: str) -> tuple[bool, bool]:
+        return word.isupper(), word.lstrip("_")[:1].isupper()
+
+    return style(name) == style(other) and abs(len(parts_of(name)) - len(parts_of(other))) <= 1
+
+
+def _declared_at(code: Code, path: str, name: str) -> int | None:
+    blob = code.blob(path)
+    if defined := definitions_in(code, path, blob, name):
+        return defined[0].definition.line
+    is_variable = name.isupper() and presence_in(code, path, blob, name) != "none"
+    return line_of(code.content(path), name) if is_variable else None

@@ -1,0 +1,65 @@
+"""An environment variable, configuration key or registered name that the code no longer has.
+
+It stood in a string or a settings file at an earlier commit, and now stands in none, nor in code.
+
+    The surcharge is read from `PARCEL_FUEL_FEE`.    (now SHIPMENT_FUEL_FEE)
+
+A rename is fixable when the commit changed that word alone on a line. If the commit left code that
+builds names from the same prefix, or the name was only a library's, it is a suspect. A variable
+that the project never read, such as `NODE_OPTIONS`, is not checked.
+"""
+
+import re
+from collections.abc import Iterator
+
+from ...codebase.filetypes import is_program
+from ...codebase.history import Change
+from ..case import Case
+from ..paths.resolution import MODULE_ENDINGS
+from ..symbols.claims import NameClaim, is_reference, name_claims
+from ..symbols.past import lost_use, swapped_word
+from ..symbols.uses import line_of, presence
+from ..verdicts import Broken, Verdict
+
+
+def check(case: Case) -> Iterator[Verdict]:
+    code = case.code
+    for claim in case.once(name_claims):
+        is_key = claim.mention.after.lstrip("\ufffc ").startswith(("=", ":"))
+        if not claim.distinctive or not (is_reference(claim) or is_key):
+            continue
+        if presence(code, claim.name) != "none":
+            continue
+        if any(code.ending_in(claim.name + ending) for ending in ("", *MODULE_ENDINGS)):
+            continue
+        removals = code.removals(claim.name, case.born(claim.mention))
+        change = lost_use(code, claim.name, removals)
+        if change and (claim.name.isupper() or case.first_written(claim.mention) < change.position):
+            yield _unread(case, claim, change)
+
+
+def _unread(case: Case, claim: NameClaim, change: Change) -> Broken:
+    name, code = claim.name, case.code
+    before = code.text(change.path, change.old)
+    quoted = re.search(rf"""["'`]{name}["'`]|env\.{name}\b|\$\{{?{name}\b""", before)
+    keyed = re.search(rf"""^[\s"'-]*(?:export )?{name}["']?\s*[:=]""", before, re.MULTILINE)
+    own = quoted or (keyed if name.isupper() or not is_program(change.path) else None)
+    new_name = swapped_word(code, name, [change]) if own else None
+    what = "is no longer read" if name.isupper() else "is no longer in the code"
+    if new_name and (
+        line := line_of(code.content(change.path) if code.blob(change.path) else b"", new_name)
+    ):
+        evidence = case.quote(change.path, line, "in its place")
+    else:
+        line = before.count("\n", 0, own.end()) + 1 if own else line_of(before.encode(), name) or 1
+        evidence = case.quote_removed(change, line, "its last use")
+    message = f"`{name}` {what}" + (f"; `{new_name}` took its place" if new_name else "")
+    sure = bool(own) and not _may_be_composed(case, name, change)
+    return Broken(claim.mention, message, change.position, new_name, True, evidence, sure)
+
+
+def _may_be_composed(case: Case, name: str, change: Change) -> bool:
+    """Whether the file now has the name's prefix as a string of its own."""
+    after = case.code.text(change.path, change.new) if change.new else ""
+    prefixes = "|".join(name[:at] for at, letter in enumerate(name) if letter == "_" and at)
+    return bool(prefixes and re.search(rf"""["'`](?:{prefixes})(?:_?["'`]|_[{{$%#])""", after))

@@ -1,0 +1,1 @@
+"""The names that a memory uses, and where the code defines or once defined them."""

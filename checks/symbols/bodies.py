@@ -1,0 +1,33 @@
+"""Comparing definitions by what they say, whatever their layout and comments."""
+
+import hashlib
+import re
+
+from rapidfuzz.distance import Indel
+
+from ...codebase.code import Code
+from ...codebase.languages import without_comments
+from ..findings import Citation
+from .uses import Defined
+
+# Formatters add and drop quotes, brackets, commas and semicolons.
+_TOKEN = re.compile(rb"\w+|[^\s\w'\"`,;(){}\\]")
+_MAX_TOKENS = 4000
+
+
+def tokens(code: Code, defined: Defined) -> list[bytes]:
+    """Without the definition's own name, so that a renamed one reads the same."""
+    path, blob, definition = defined
+    body = without_comments(path, code.content(path, blob)[definition.start : definition.end])
+    name = definition.name.encode()
+    return [token for token in _TOKEN.findall(body) if token != name]
+
+
+def likeness(left: list[bytes], right: list[bytes]) -> float:
+    return Indel.normalized_similarity(left[:_MAX_TOKENS], right[:_MAX_TOKENS])
+
+
+def cite(code: Code, defined: Defined) -> Citation:
+    digest = hashlib.sha256(b" ".join(tokens(code, defined))).hexdigest()[:16]
+    definition = defined.definition
+    return Citation(defined.path, ".".join((*definition.owners, definition.name)), digest)

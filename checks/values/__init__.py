@@ -1,0 +1,1 @@
+"""Numbers that a memory states, and the lines of code that set them."""

@@ -1,0 +1,119 @@
+"""Works from the diff: a line that had the stated number has since been given another."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from ...codebase.filetypes import is_test
+from ...codebase.history import Change
+from ...codebase.languages import without_comments
+from ..case import Case
+from ..paths.moves import present_place
+from ..symbols.claims import parts_of
+from ..symbols.uses import presence
+from ..verdicts import Broken
+from .quantities import Quantity, quantities, values_on, without_values
+from .topics import topic_near, topic_of
+
+_NOT_A_SETTING = re.compile(r"^\s*(?:#|//|/?\*|--)|assert|expect\(|print|log\.|warn")
+_MAX_CANDIDATES = 6
+
+
+class _Lost(NamedTuple):
+    # How many words the line shares with the sentence; a whole name counts as several.
+    overlap: int
+    change: Change
+    line: str
+    # Which of the line's numbers it was, and what the stated one is multiplied by there.
+    place: int
+    scale: float
+
+
+def changed_line(case: Case, quantity: Quantity) -> Broken | None:
+    ranked = sorted(_lost_lines(case, quantity), key=lambda lost: (-lost.overlap, lost.change))
+    for lost in ranked[:_MAX_CANDIDATES]:
+        path = present_place(case.code, lost.change.path)
+        blob = case.code.blob(path) if path else None
+        if lost.overlap < ranked[0].overlap or not path or not blob:
+            continue
+        lines = case.code.derived(path, blob, without_comments).decode(errors="replace").split("\n")
+        if _still_there(quantity, lost, lines):
+            return None
+        if verdict := _judge(case, quantity, lost, path, lines):
+            return verdict
+    return None
+
+
+def _lost_lines(case: Case, quantity: Quantity) -> Iterator[_Lost]:
+    mention = quantity.mention
+    topic = topic_near(mention.statement, mention.start)
+    if not topic:
+        return
+    about = re.compile("|".join(topic) + (r"|:\d{4}" if "port" in topic else ""), re.IGNORECASE)
+    names = {m.text for m in mention.statement.mentions if len(parts_of(m.text)) > 1}
+    since = case.line_written(mention) + 1
+    for spelling in sorted(quantity.spellings()):
+        for change, lines in case.code.removed_numbers(spelling, since):
+            for line in () if is_test(change.path) else filter(about.search, lines):
+                named = not names.isdisjoint(re.findall(r"\w+", line))
+                overlap = len(topic & topic_of(line)) + 2 * named
+                for place, value in enumerate(values_on(line)):
+                    scale = quantity.scale_to(value, line)
+                    if scale and overlap and not _NOT_A_SETTING.search(line):
+                        yield _Lost(overlap, change, line, place, scale)
+
+
+def _still_there(quantity: Quantity, lost: _Lost, lines: list[str]) -> bool:
+    """Whether any line of the file on the same subject has the number now."""
+    topic = topic_of(lost.line) & topic_near(quantity.mention.statement, quantity.mention.start)
+    spellings = quantity.spellings()
+    return any(
+        quantity.scale_to(value, line)
+        for line in lines
+        if any(spelling in line for spelling in spellings) and not _NOT_A_SETTING.search(line)
+        if 2 * len(topic & topic_of(line)) > len(topic)
+        for value in values_on(line)
+    )
+
+
+def _judge(
+    case: Case, quantity: Quantity, lost: _Lost, path: str, lines: list[str]
+) -> Broken | None:
+    mention, position = quantity.mention, lost.change.position
+    old = without_comments(path, lost.line.encode()).decode()
+    heirs = [n for n, line in enumerate(lines, 1) if without_values(line) == without_values(old)]
+    values = {tuple(values_on(lines[n - 1])[lost.place : lost.place + 1]) for n in heirs}
+    # A number such as a port is as good as a name, once no code has it any more.
+    rare = len(mention.text.rstrip("0")) >= 3 and presence(case.code, mention.text) == "none"
+    if len(values) != 1 or values == {()}:
+        if lost.overlap < 2 or not (rare or _takes_its_place(quantity, lost, lines)):
+            return None
+        before = case.code.text(lost.change.path, lost.change.old).split("\n")
+        number = next((n for n, line in enumerate(before, 1) if line == lost.line.rstrip("\r")), 1)
+        evidence = case.quote_removed(lost.change, number, "the line that set it")
+        return Broken(
+            mention,
+            f"the code no longer sets {mention.text} here",
+            position,
+            None,
+            False,
+            evidence,
+            False,
+        )
+    value = values.pop()[0]
+    if any(other.scale_to(value, old) for other in quantities(mention.statement)):
+        return None
+    telling = quantity.unit or quantity.number >= 10
+    if lost.overlap < 2 and not telling:
+        return None
+    replacement = quantity.restated(value / lost.scale)
+    evidence = case.quote(path, heirs[0], "its present value")
+    message = f"the code has changed this from {mention.text} to {replacement}"
+    sure = lost.overlap >= (2 if telling else 3) or rare
+    return Broken(mention, message, position, replacement, lost.overlap >= 4, evidence, sure)
+
+
+def _takes_its_place(quantity: Quantity, lost: _Lost, lines: list[str]) -> bool:
+    """Whether the file sets another number on the same subject, where it did not before."""
+    topic = topic_near(quantity.mention.statement, quantity.mention.start) & topic_of(lost.line)
+    return any(topic <= topic_of(line) for line in lines if "=" in line and values_on(line))

@@ -110,7 +110,7 @@ class Clone:
         seconds: float = ANSWER_SECONDS,
     ) -> str:
         self.folder.mkdir(parents=True, exist_ok=True)
-        # A session of its own leaves ssh no terminal to prompt on, and lets us end the whole family.
+        # In a session of its own, ssh has no terminal to prompt on, and one signal ends it all.
         running = Git(self.folder).execute(
             ["git", *args],
             as_process=True,

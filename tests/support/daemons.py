@@ -115,3 +115,9 @@ def publish(repo, folder):
     repo.git("clone", "-q", "--bare", ".", str(folder))
     repo.git("remote", "add", "origin", str(folder))
     return folder
+
+
+def commit_as_nobody():
+    """For benchmarks, which run outside pytest's own home folder."""
+    for role in ("AUTHOR", "COMMITTER"):
+        os.environ.update({f"GIT_{role}_NAME": "Bench", f"GIT_{role}_EMAIL": "b@example.invalid"})

@@ -1,0 +1,54 @@
+"""The log: named events on standard error, as JSON unless a person is watching."""
+
+import logging
+import sys
+
+import structlog
+from structlog.typing import EventDict, Processor
+
+from ..codebase.errors import MemvetError
+from ..tasks.remotes import redact
+
+log = structlog.stdlib.get_logger("memvet")
+
+_EXPECTED = (MemvetError, OSError)
+
+
+def start_logging() -> None:
+    """Libraries log through the same pipe, so nothing of theirs escapes redaction either."""
+    steps: list[Processor] = [
+        structlog.stdlib.add_log_level,
+        structlog.processors.TimeStamper(fmt="iso"),
+        structlog.processors.format_exc_info,
+        _without_credentials,
+    ]
+    formatter = structlog.stdlib.ProcessorFormatter
+    renderer = (
+        structlog.dev.ConsoleRenderer(repr_native_str=False, sort_keys=False, pad_event_to=18)
+        if sys.stderr.isatty()
+        else structlog.processors.JSONRenderer()
+    )
+    handler = logging.StreamHandler()
+    handler.setFormatter(formatter(processors=[*steps, formatter.remove_processors_meta, renderer]))
+    logging.basicConfig(handlers=[handler], level=logging.WARNING, force=True)
+    logging.getLogger("memvet").setLevel(logging.INFO)
+    # It warns of each tick that it skips while the one before still runs.
+    logging.getLogger("apscheduler").setLevel(logging.ERROR)
+    structlog.configure(
+        [formatter.wrap_for_formatter], logger_factory=structlog.stdlib.LoggerFactory()
+    )
+
+
+def failure_text(error: Exception) -> str:
+    expected = isinstance(error, _EXPECTED)
+    return redact(str(error) if expected else f"a bug in memvet; please report it: {error!r}")
+
+
+def log_failure(event: str, error: Exception, **context: object) -> None:
+    """For a failure that the daemon outlives. A bug gets its traceback."""
+    bug = None if isinstance(error, _EXPECTED) else error
+    log.error(event, **context, error=failure_text(error), exc_info=bug)
+
+
+def _without_credentials(_logger: object, _method: str, event: EventDict) -> EventDict:
+    return {k: redact(v) if isinstance(v, str) else v for k, v in event.items() if v is not None}

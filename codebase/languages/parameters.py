@@ -51,6 +51,8 @@ def _read(node: Node, repeats: bool) -> Iterator[Parameter]:
     if not first and field(node, "type") and node.type.endswith("parameter_declaration"):
         names = names or [node.children[0]]
     default = text(initialiser(node) or field(node, "right")) or None
+    if node.type == "optional_parameter":
+        default = default or "undefined"
     for name in [part for part in names if part.is_named] or [first or node]:
         if name.type == "object_pattern":
             yield from _destructured(name)

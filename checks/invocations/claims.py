@@ -1,0 +1,108 @@
+"""Which commands start the project's own programs, and with which words."""
+
+import posixpath
+import re
+from collections.abc import Iterator, Sequence
+from itertools import pairwise, takewhile
+from typing import NamedTuple
+
+from ...codebase.programs.index import interface
+from ...codebase.programs.names import parsers
+from ..case import Case
+from ..reading.statement import Mention, Statement
+
+_RUNNER = re.compile(
+    r"(?:(?:uv|poetry|pipenv|pdm|hatch|rye|go|bun|deno) run|(?:pnpm|npm|yarn) exec"
+    r"|npx|bunx|uvx|python[\d.]*|node|tsx|ts-node|bun)(?: |$)"
+)
+_WORD = re.compile(r"\[?(-{0,2}[A-Za-z0-9?][\w:.-]*)(?:=.*|\]|,)?", re.DOTALL)
+_START = re.compile(r"[\w.~$/{}-]+|--[\w-]+=.*")
+
+
+class Word(NamedTuple):
+    """A word after the program's name. `name` is empty for quoted text, paths and placeholders."""
+
+    mention: Mention
+    name: str
+    # A flag's value may follow as the next word.
+    wants_value: bool = False
+
+
+class Invocation(NamedTuple):
+    # A key of `parsers`.
+    program: str
+    words: tuple[Word, ...]
+    # False where the program's name does not stand before the words, and so is a guess.
+    written: bool = True
+
+
+def invocations(case: Case) -> list[Invocation]:
+    commands = [command for command in case.commands if _START.fullmatch(command.words[0].text)]
+    if not any(len(command.words) > 1 for command in commands):
+        return []
+    code = case.code
+    known = code.shared("parser names", lambda: frozenset(parsers(code, interface(code))))
+    found: list[Invocation] = []
+    last: tuple[Statement, Invocation] | None = None
+    for words, folders in commands if known else ():
+        statement = words[0].statement
+        bases = [posixpath.join(base, f) for base in case.folders for f in (*folders, "")]
+        if words[0].text.startswith("--"):
+            if last and last[0] in (statement, statement.previous, statement.parent):
+                found.append(_continued(last[1], words))
+        elif pair := next((pair for pair in _programs(words, bases) if pair[0] in known), None):
+            found.append(Invocation(pair[0], _words(pair[1])))
+            last = statement, found[-1]
+        elif len(words) > 1:
+            last = None
+            names = sorted(name for name in known if name[0] != "." and statement.kind != "code")
+            found += [Invocation(name, _words(words), written=False) for name in names]
+    return found
+
+
+def _continued(command: Invocation, flags: Sequence[Mention]) -> Invocation:
+    """Flags in a span of their own go with the command just before them."""
+    route = takewhile(lambda word: word.name and word.name[0] != "-", command.words)
+    return Invocation(command.program, (*route, *_words(flags)[:1]), written=False)
+
+
+def _programs(
+    words: Sequence[Mention], bases: list[str]
+) -> Iterator[tuple[str, Sequence[Mention]]]:
+    """What the command might start, each with its arguments."""
+    texts = [word.text for word in words]
+    if texts[:2] == ["cargo", "run"] and "--" in texts:
+        end = texts.index("--")
+        chosen = [b for a, b in pairwise(texts[:end]) if a in ("--bin", "-p", "--example")]
+        yield from ((name, words[end + 1 :]) for name in chosen[-1:] or _places(["."], bases))
+        return
+    start = 0
+    while runner := _RUNNER.match(" ".join(texts[start : start + 2])):
+        start += len(runner[0].split())
+    paths = texts[start : start + 1]
+    if paths == ["-m"] and texts[start + 1 :]:
+        start += 1
+        module = texts[start].replace(".", "/")
+        paths = [f"{top}{module}{end}.py" for top in ("", "src/") for end in ("", "/__main__")]
+    is_path = start > 0 or "/" in texts[0]
+    places = _places(paths, bases) if is_path else []
+    for name in (*places, *map(posixpath.basename, texts[start : start + 1])):
+        yield name, words[start + 1 :]
+
+
+def _places(paths: list[str], bases: list[str]) -> list[str]:
+    places = (posixpath.normpath(posixpath.join(base, path)) for base in bases for path in paths)
+    return [f"./{place}".removesuffix("/.") for place in places]
+
+
+def _words(mentions: Sequence[Mention]) -> tuple[Word, ...]:
+    words: list[Word] = []
+    for mention in mentions:
+        if mention.text in ("--", ">", ">>", "<", "→", "->", "-", "—"):
+            break
+        if plain := _WORD.fullmatch(mention.text):
+            wants_value = plain[1][0] == "-" and "=" not in mention.text
+            words.append(Word(mention.part(*plain.span(1)), plain[1], wants_value))
+        else:
+            words.append(Word(mention, ""))
+    return tuple(words)

@@ -1,0 +1,159 @@
+"""The commit since which a program no longer takes a word."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from difflib import get_close_matches
+from itertools import islice
+from typing import NamedTuple
+
+from ...codebase.code import Code
+from ...codebase.filetypes import is_program, is_test
+from ...codebase.history import Change
+from ...codebase.languages import without_comments
+from ...codebase.programs.declarations import declarations, has_sign, may_declare
+from ...codebase.programs.index import interface
+from ...codebase.programs.linking import Place
+from .claims import Word
+from .steps import Step, steps_at
+
+_MAX_CHANGES_READ = 300
+_MAX_COMMITS_TRIED = 6
+
+
+class Withdrawal(NamedTuple):
+    position: int
+    # Its declaration just before.
+    place: Place
+    successor: str | None
+
+
+def withdrawal(code: Code, program: str, words: Sequence[Word], step: Step) -> Withdrawal | None:
+    """For a step that is not declared now."""
+
+    def at(position: int) -> Step | None:
+        found = steps_at(code, position, program, words)
+        return next((other for other in found if other.index == step.index), None)
+
+    def search() -> Withdrawal | None:
+        for position in islice(_suspected_positions(code, step), _MAX_COMMITS_TRIED):
+            before = at(position - 1)
+            if not before or not before.place:
+                continue
+            after = at(position)
+            if after and after.place:
+                # It went later, in a way that left no trace under its name.
+                return None
+            if _only_hidden(code, position, before, after or step):
+                return None
+            return Withdrawal(position, before.place, after and _successor(before, after, step))
+        return None
+
+    route = [command.place.names[:1] for command in step.path]
+    return code.shared(f"withdrawal {program} {route} {step.name}", search)
+
+
+def _suspected_positions(code: Code, step: Step) -> Iterator[int]:
+    """Latest first, the commits that removed a line which declared or attached such a name."""
+    bare = step.name.lstrip("-")
+    parts = bare.split("-")
+    variables = _variables(code, step)
+    spellings = {bare, "_".join(parts), "".join(parts), *variables}
+    if len(bare) == 1:
+        # clap takes the letter from a field's name.
+        spellings.add("short")
+    changes = {c for word in spellings for c in code.removals(word, 0) if may_declare(c.path)}
+    declaring = _declaring_line(spellings - {*variables}, variables)
+    latest = sorted(changes, key=lambda change: change[:2], reverse=True)[:_MAX_CHANGES_READ]
+    seen: set[int] = set()
+    for change in latest:
+        if change.position in seen or not _removes_line(code, change, declaring):
+            continue
+        if _takes_away(code, change, step.name, variables):
+            seen.add(change.position)
+            yield change.position
+
+
+def _declaring_line(spellings: set[str], variables: list[str]) -> re.Pattern[bytes]:
+    """Spares most parses: a name is declared in quotes, or as a function, field or variant."""
+    words = "|".join(map(re.escape, sorted(spellings)))
+    shapes = [
+        rf"""["'`][^"'`]{{0,20}}?(?<![a-z])(?:{words})["'` /,]""",
+        rf"(?:^\s*|[(,{{] ?|def |pub(?:\(\w+\))? |--)(?:{words})(?:\w*\(|\s*(?:[{{:=,)\]]|$))",
+        *map(re.escape, variables),
+    ]
+    return re.compile("|".join(shapes).encode(), re.IGNORECASE)
+
+
+def _removes_line(code: Code, change: Change, pattern: re.Pattern[bytes]) -> bool:
+    old, new = (code.content(change.path, blob) if blob else b"" for blob in change[2:])
+    removed = Counter(old.split(b"\n")) - Counter(new.split(b"\n"))
+    return has_sign(change.path, old) and any(map(pattern.search, removed))
+
+
+def _variables(code: Code, step: Step) -> list[str]:
+    """The variables of commands that have this name now, under another parent."""
+    places = [c.place for c in interface(code).commands if step.name in c.place.names]
+    found: list[str] = []
+    for path, line, _ in places[:_MAX_COMMITS_TRIED]:
+        declared = code.fact(path, code.blob(path) or "", declarations)
+        refs = {f"#{i}" for i, piece in enumerate(declared.pieces) if piece.line == line}
+        found += [name for name, targets in declared.symbols if refs.intersection(targets)]
+    return found
+
+
+def _takes_away(code: Code, change: Change, name: str, variables: list[str]) -> bool:
+    def uses(blob: str | None) -> list[tuple[object, ...]]:
+        """Each declaration or attachment of the name, with the command that it comes after."""
+        if not blob:
+            return []
+        declared = code.fact(change.path, blob, declarations)
+        found: list[tuple[object, ...]] = []
+        command = ()
+        for piece in declared.pieces:
+            if name in piece.names or any(name in flag.names for flag in piece.flags):
+                found.append(command)
+            command = piece.names or command
+        links = [link for link in declared.links if link.how == "nests"]
+        return found + [
+            link.parent
+            for link in links
+            if name in link.names or any(ref.rpartition(".")[2] in variables for ref in link.child)
+        ]
+
+    return bool(Counter(uses(change.old)) - Counter(uses(change.new)))
+
+
+def _only_hidden(code: Code, position: int, before: Step, after: Step) -> bool:
+    """Whether the commit may only have declared the name in a way that cannot be read."""
+    if after.unknowns > before.unknowns:
+        return True
+    literal = re.compile(rf"""["'`]-{{0,2}}{re.escape(before.name.lstrip("-"))}["'` /]""".encode())
+
+    def unexplained(path: str, blob: str | None) -> int:
+        content = code.content(path, blob) if blob else b""
+        if not blob or not literal.search(content):
+            return 0
+        pieces = code.fact(path, blob, declarations).pieces if may_declare(path) else ()
+        names = [name for p in pieces for each in (p, *p.flags) for name in each.names]
+        written = len(literal.findall(without_comments(path, content)))
+        return max(written - names.count(before.name), 0)
+
+    changes = [c for c in code.changes_at(position) if is_program(c.path) and not is_test(c.path)]
+    return sum(unexplained(c.path, c.new) - unexplained(c.path, c.old) for c in changes) > 0
+
+
+def _successor(before: Step, after: Step, now: Step) -> str | None:
+    """The name that came as this one went, if the program still takes it."""
+    is_long = before.name.startswith("--")
+    gained, lost = (
+        [
+            n
+            for n in dict.fromkeys(a.choices)
+            if n not in b.choices and n.startswith("--") == is_long
+        ]
+        for a, b in ((after, before), (before, after))
+    )
+    if len(gained) != 1 or len(lost) != 1:
+        gained = get_close_matches(before.name, gained, 1, 0.7)
+    return next((name for name in gained if name in now.choices), None)

@@ -1,0 +1,97 @@
+"""What can be said of each word of a command."""
+
+from collections.abc import Iterator
+from difflib import get_close_matches
+
+from ...codebase.history import Change
+from ...codebase.programs.index import interface
+from ..case import Case
+from ..reading.statement import Statement
+from ..verdicts import Broken, Doubted, Holds, Unresolved, Verdict
+from .claims import Invocation, invocations
+from .past import Withdrawal, withdrawal
+from .steps import Step, steps_at
+
+
+def word_verdicts(case: Case) -> list[Verdict]:
+    return [verdict for each in invocations(case) for verdict in _judge(case, each)]
+
+
+def _judge(case: Case, invocation: Invocation) -> Iterator[Verdict]:
+    program, words, written = invocation
+    for step in steps_at(case.code, None, program, words):
+        mention = words[step.index].mention
+        if not written and not _may_be_ours(case, invocation, step):
+            continue
+        if step.place:
+            yield Holds(mention)
+        elif gone := withdrawal(case.code, program, words, step):
+            if written or _held_whole(case, invocation, gone):
+                yield _withdrawn(case, invocation, step, gone)
+        elif written and not any(command.unknowns for command in step.path):
+            yield Unresolved(mention)
+            yield from _doubt(case, invocation, step)
+
+
+def _may_be_ours(case: Case, invocation: Invocation, step: Step) -> bool:
+    """Without the program's name, `git log` and a project's own `git log` look the same."""
+    if step.is_flag:
+        return not any(step.name in command.flags for command in interface(case.code).commands)
+    return step.index > 0 or invocation.words[0].mention.statement.kind == "declaration"
+
+
+def _held_whole(case: Case, invocation: Invocation, gone: Withdrawal) -> bool:
+    steps = steps_at(case.code, gone.position - 1, invocation.program, invocation.words)
+    return len(steps) == len(invocation.words) and all(step.place for step in steps)
+
+
+def _withdrawn(case: Case, invocation: Invocation, step: Step, gone: Withdrawal) -> Broken:
+    path, line, _ = gone.place
+    change = Change(gone.position, path, case.code.blob_at(path, gone.position - 1), None)
+    replacement = gone.successor or _only(_one_level_down(case, step))
+    return Broken(
+        invocation.words[step.index].mention,
+        f"{_whose(invocation, step)} no longer has the {_kind(step)} `{step.name}`",
+        gone.position,
+        replacement,
+        evidence=case.quote_removed(change, line, "its last declaration"),
+    )
+
+
+def _doubt(case: Case, invocation: Invocation, step: Step) -> Iterator[Doubted]:
+    mention = invocation.words[step.index].mention
+    near = get_close_matches(step.name, step.choices, 1, 0.8) if len(step.name) > 3 else []
+    guesses = near or _one_level_down(case, step)
+    # Further down, a word may be an argument; and a block without a language may be prose.
+    plainly_a_claim = step.name.startswith("--") or (
+        step.index == 0 and not step.is_flag and not _in_plain_block(mention.statement)
+    )
+    if guesses or plainly_a_claim:
+        path, line, _ = step.path[-1].place
+        message = f"{_whose(invocation, step)} has no {_kind(step)} `{step.name}`"
+        yield Doubted(mention, message, None, _only(guesses), case.quote(path, line, "its parser"))
+
+
+def _in_plain_block(statement: Statement) -> bool:
+    return statement.kind == "code" and statement.language in ("", "text")
+
+
+def _one_level_down(case: Case, step: Step) -> list[str]:
+    """`db sync` for `sync`."""
+    commands = interface(case.code).commands
+    below = {index: name for name, index in reversed(step.path[-1].subcommands.items())}
+    homes = [name for index, name in below.items() if step.name in commands[index].subcommands]
+    return [f"{home} {step.name}" for home in homes]
+
+
+def _only(guesses: list[str]) -> str | None:
+    return guesses[0] if len(guesses) == 1 else None
+
+
+def _whose(invocation: Invocation, step: Step) -> str:
+    names = [command.place.names[0] for command in step.path[1:] if command.place.names]
+    return f"`{' '.join([invocation.program.removeprefix('./'), *names])}`"
+
+
+def _kind(step: Step) -> str:
+    return "flag" if step.is_flag else "subcommand"

@@ -1,8 +1,9 @@
 """One memory before the rules: its statements, when they were written, and the code."""
 
+import sys
 from collections.abc import Callable, Mapping
 from functools import cached_property
-from typing import TypeVar
+from typing import Protocol, TypeVar
 
 from ..codebase.code import Code
 from ..codebase.history import Change
@@ -11,7 +12,7 @@ from ..memories.model import Memory
 from .findings import Evidence, Level
 from .reading.commands import Command, read_commands
 from .reading.memory import read_declaration, read_memory
-from .reading.stance import stance
+from .reading.stance import retells, stance
 from .reading.statement import Mention, Statement
 
 T = TypeVar("T")
@@ -19,18 +20,25 @@ T = TypeVar("T")
 _MAX_QUOTED = 200
 
 
+class Neighbours(Protocol):
+    """The repository's other memories."""
+
+    def find(self, name: str) -> Memory | None:
+        """By id or key."""
+        ...
+
+    def instruction_files(self) -> list[str]:
+        """Those that speak for the whole repository."""
+        ...
+
+
 class Case:
     def __init__(
-        self,
-        memory: Memory,
-        code: Code,
-        find_memory: Callable[[str], Memory | None],
-        twin: Memory | None = None,
+        self, memory: Memory, code: Code, neighbours: Neighbours, twin: Memory | None = None
     ) -> None:
         self.memory = memory
         self.code = code
-        # By id or key.
-        self.find_memory = find_memory
+        self.neighbours = neighbours
         # An earlier memory that says nearly the same.
         self.twin = twin
         self._worked_out: dict[Callable[[Case], object], object] = {}
@@ -72,18 +80,34 @@ class Case:
         return list(dict.fromkeys([self.memory.folder, *folders, ""]))
 
     def born(self, mention: Mention) -> int:
-        """The position at which the file of this mention began."""
-        versions = self.code.versions(mention.statement.file)
-        return versions[0].position if versions else self.code.now
+        """The position from which history matters to this mention: where its file began.
+
+        Text is copied between instruction files, so each is as old as the oldest.
+        """
+
+        def start(file: str) -> int:
+            versions = self.code.versions(file)
+            return versions[0].position if versions else self.code.now
+
+        def oldest() -> int:
+            return min(map(start, self.neighbours.instruction_files()), default=sys.maxsize)
+
+        own = start(mention.statement.file)
+        shared = self.memory.source == "instructions"
+        return min(own, self.code.shared("first instructions", oldest)) if shared else own
 
     def first_written(self, mention: Mention) -> int:
         """The position since which the file has had the mention's text, whatever stood around."""
         return self._since(mention.statement.file, mention.text)
 
     def line_written(self, mention: Mention) -> int:
-        """The position since which the mention's line has read as it does."""
-        file = mention.statement.file
-        return self._since(file, self.line_text(file, mention.line).strip())
+        """The position since which the mention's sentence has read as it does on that line."""
+        statement = mention.statement
+        line = self.line_text(statement.file, mention.line)
+        sentence = statement.text.split("\n")[mention.line - statement.line]
+        # A later sentence on the line may have been added to take this one back.
+        whole = statement.kind != "prose" or retells(line)
+        return self._since(statement.file, (line if whole else sentence).strip())
 
     def weigh(self, mention: Mention, broke_at: int) -> Level | None:
         """How wrong a mention is, given that what it names went away at `broke_at`."""
@@ -94,8 +118,9 @@ class Case:
         if self.line_written(mention) < broke_at:
             return "contradiction"
         if self.first_written(mention) < broke_at:
-            return "contradiction" if attitude == "asserted" else "suspect"
-        return "contradiction" if attitude == "asserted" else None
+            return "suspect" if attitude == "hedged" else "contradiction"
+        levels: dict[str, Level] = {"asserted": "contradiction", "example": "suspect"}
+        return levels.get(attitude)
 
     def line_text(self, file: str, line: int) -> str:
         if (file, line) not in self._lines and self.code.blob(file):

@@ -29,7 +29,10 @@ class _Engine:
         self._memories = memories
         self._by_name = {name: m for m in memories for name in (m.key, m.id) if name}
         statuses = {f"memory:{name}": m.status for name, m in self._by_name.items()}
-        self._recall = Recall(snapshot, code_version("checks", "codebase"), statuses)
+        files = {m.file for m in memories if m.source == "instructions" and not m.folder}
+        self._instruction_files = sorted(files)
+        inputs = statuses | {"instruction files": "\0".join(self._instruction_files)}
+        self._recall = Recall(snapshot, code_version("checks", "codebase"), inputs)
 
     def run(self) -> dict[str, Examination]:
         live = [memory for memory in self._memories if not memory.retired]
@@ -48,6 +51,14 @@ class _Engine:
         self._recall.save(drop_unused=_PREFIX)
         return examinations
 
+    def find(self, name: str) -> Memory | None:
+        self._recall.note(f"memory:{name}")
+        return self._by_name.get(name)
+
+    def instruction_files(self) -> list[str]:
+        self._recall.note("instruction files")
+        return self._instruction_files
+
     def _twins(self, live: list[Memory], digests: list[str]) -> dict[str, str]:
         everything = hashlib.sha1("".join(digests).encode()).hexdigest()
         return self._recall.result(f"{_PREFIX}twins {everything}", partial(find_twins, live))
@@ -57,15 +68,11 @@ class _Engine:
         from .case import Case
         from .judgement import judge
 
-        examination = judge(Case(memory, self._code, self._find_memory, twin))
+        examination = judge(Case(memory, self._code, self, twin))
         if examination.absent:
             # A fetch can bring them without changing anything else.
             self._recall.note("absent")
         return examination
-
-    def _find_memory(self, name: str) -> Memory | None:
-        self._recall.note(f"memory:{name}")
-        return self._by_name.get(name)
 
     @cached_property
     def _code(self) -> "Code":

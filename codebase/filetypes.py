@@ -11,6 +11,8 @@ PROGRAM_SUFFIXES = frozenset(
 SETTINGS_SUFFIXES = frozenset(
     "toml yaml yml json jsonc ini cfg conf properties xml csproj props targets gemspec".split()
 )
+# What an import leaves out of a file's name.
+MODULE_ENDINGS = (".py", ".ts", ".tsx", ".js", ".rs", ".rb", ".go", ".sh", ".md")
 _MARKUP_SUFFIXES = frozenset("html css scss xaml tmpl tpl j2 jinja hbs ejs liquid".split())
 _PROGRAM_NAMES = ("Makefile", "GNUmakefile", "justfile", "Justfile", "Rakefile", "Gemfile")
 _FOREIGN_FOLDERS = ("node_modules", "vendor", "third_party", ".yarn")

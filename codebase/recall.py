@@ -15,10 +15,12 @@ A result lists what it looked at as keys:
 Any other key is one of the caller's `inputs`.
 """
 
+import os
 import re
 from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple, TypeVar
 
+from .errors import Unreadable
 from .filetypes import is_code
 from .snapshot import Snapshot, ancestors
 from .words import words_in
@@ -36,13 +38,21 @@ class _Edit(NamedTuple):
     keys: frozenset[str]
 
 
+class _Result(NamedTuple):
+    value: Any
+    # Stays the same when the value is worked out again and comes out equal.
+    revision: bytes
+    keys: frozenset[str]
+    # The other results that it was made from, each with its revision then.
+    sources: dict[str, bytes]
+
+
 class _Run(NamedTuple):
     version: str
     commit: str
     edits: dict[str, _Edit]
     inputs: dict[str, str]
-    # Each result, after the keys that it looked at.
-    results: dict[str, tuple[frozenset[str], Any]]
+    results: dict[str, _Result]
 
 
 class Recall:
@@ -51,42 +61,51 @@ class Recall:
         self._inputs = inputs
         self._cache = snapshot.repository.cache
         self._version = version + snapshot.repository.boundary
-        self._looked_at: list[set[str]] = [set()]
+        self._under_way: list[tuple[set[str], dict[str, bytes]]] = [(set(), {})]
         self._commits: list[str] = self._cache.get("runs") or [""] * _SLOTS
         earlier = self._earlier_run()
         same_commit = earlier.edits if earlier and earlier.commit == snapshot.commit else {}
         self._edits = {path: self._edit(path, same_commit) for path in snapshot.uncommitted}
-        self._results = self._still_valid(earlier) if earlier else {}
+        self._earlier = earlier.results if earlier else {}
+        self._results = self._untouched(earlier) if earlier else {}
         self._changed = not earlier or earlier[1:4] != (snapshot.commit, self._edits, inputs)
         self._used: set[str] = set()
+        self._sound: set[str] = set() if self._changed else set(self._results)
 
     def note(self, *keys: str) -> None:
-        self._looked_at[-1].update(keys)
+        self._under_way[-1][0].update(keys)
 
     def result(self, name: str, compute: Callable[[], T]) -> T:
-        """The result called `name`. Its keys count for whatever is being computed around it."""
-        if name not in self._results:
-            self._looked_at.append(set())
+        """The result called `name`. Whatever is being computed around it depends on it."""
+        if not self._is_sound(name):
+            self._under_way.append((set(), {}))
             try:
                 value = compute()
+            except Unreadable:
+                self._under_way[-2][0].add("absent")
+                raise
             finally:
-                keys = frozenset(self._looked_at.pop())
-            self._results[name], self._changed = (keys, value), True
-        keys, value = self._results[name]
+                keys, sources = self._under_way.pop()
+            earlier = self._earlier.get(name)
+            revision = earlier.revision if earlier and earlier.value == value else os.urandom(8)
+            self._results[name] = _Result(value, revision, frozenset(keys), sources)
+            self._sound.add(name)
+            self._changed = True
         self._used.add(name)
-        if len(self._looked_at) > 1:
-            self._looked_at[-1] |= keys
-        return value
+        self._under_way[-1][1][name] = self._results[name].revision
+        return self._results[name].value
 
     def save(self, drop_unused: str) -> None:
         """Keep the results, but for the unused ones whose names start with `drop_unused`."""
         if not self._changed:
             return
+        # What is made from a result that cannot be kept cannot be kept either.
+        self._results = {n: r for n, r in self._results.items() if "absent" not in r.keys}
+        self._sound = set()
         results = {
             name: result
             for name, result in self._results.items()
-            if "absent" not in result[0]
-            and (name in self._used or not name.startswith(drop_unused))
+            if self._is_sound(name) and (name in self._used or not name.startswith(drop_unused))
         }
         commit, commits = self._snapshot.commit, self._commits
         if commit not in commits:
@@ -97,6 +116,14 @@ class Recall:
         run = _Run(self._version, commit, self._edits, self._inputs, results)
         self._cache.put(f"run {commits.index(commit)}", run)
 
+    def _is_sound(self, name: str) -> bool:
+        """A touched source counts again once it has been worked out anew, to the same value."""
+        if name not in self._sound and name in self._results:
+            sources = self._results[name].sources.items()
+            if all(self._is_sound(n) and self._results[n].revision == was for n, was in sources):
+                self._sound.add(name)
+        return name in self._sound
+
     def _earlier_run(self) -> _Run | None:
         """The run at this commit, else the one at its nearest first-parent ancestor."""
         commit: str | None = self._snapshot.commit
@@ -106,7 +133,7 @@ class Recall:
         run: _Run | None = self._cache.get(f"run {self._commits.index(commit)}") if commit else None
         return run if run and run[:2] == (self._version, commit) else None
 
-    def _still_valid(self, run: _Run) -> dict[str, tuple[frozenset[str], Any]]:
+    def _untouched(self, run: _Run) -> dict[str, _Result]:
         touched = {key for key, _ in run.inputs.items() ^ self._inputs.items()}
         moved_on = run.commit != self._snapshot.commit
         for path in run.edits.keys() | self._edits.keys():
@@ -123,8 +150,8 @@ class Recall:
                     if count > _MAX_CHANGES:
                         return {}
                     touched |= self._keys(path, old, new, set[bytes].union)
-        touched |= _patterns_touched(touched, (keys for keys, _ in run.results.values()))
-        return {name: kept for name, kept in run.results.items() if touched.isdisjoint(kept[0])}
+        touched |= _patterns_touched(touched, (kept.keys for kept in run.results.values()))
+        return {name: kept for name, kept in run.results.items() if touched.isdisjoint(kept.keys)}
 
     def _edit(self, path: str, known: dict[str, _Edit]) -> _Edit:
         old, new = self._snapshot.uncommitted[path], self._snapshot.files.get(path)

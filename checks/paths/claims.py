@@ -23,7 +23,7 @@ _PATH = re.compile(
     r"(?P<path>(?:[^\s:#'\"`|=;,{}?\\\]]|\{[^\s{}]*\}|\](?!\]))++)"
     r"(?:\]\]|['\",]|:L?\d[\d,:L–+-]*|[?#](?P<anchor>\S*)|::?(?P<symbol>[A-Za-z_]\S*.*))?"
 )
-_PLACEHOLDER = re.compile(r"[<>…]|\.\.\.|\{[^,]*\}|^[~$%]|^//|\bpath/to\b|NNN|XXX|YYYY")
+_PLACEHOLDER = re.compile(r"[<>…]|\.\.\.|\{[^,]*\}|^[~$%]|^//|\bpath/to\b|NN|XX|YYYY|N__")
 _SCHEME = re.compile(r"(?!mdc:)[a-z][a-z0-9+-]*:(?!:)", re.IGNORECASE)
 
 
@@ -81,6 +81,9 @@ def _read(mention: Mention) -> Iterator[PathClaim]:
 
 
 def _looks_like_path(text: str) -> bool:
+    if text.startswith("/"):
+        # Otherwise it is a route or an assistant's command.
+        return has_file_ending(text) or text.count("/") > 1
     return "/" in text or has_file_ending(text) or bool(_BARE_FILE.fullmatch(text))
 
 

@@ -5,7 +5,7 @@ import re
 from itertools import islice
 from typing import NamedTuple
 
-from ...codebase.filetypes import is_test
+from ...codebase.filetypes import MODULE_ENDINGS, is_test
 from ...codebase.history import Change
 from ..case import Case
 from ..reading.statement import Statement
@@ -101,9 +101,6 @@ def _exists(case: Case, path: str) -> bool:
     if case.code.exists(path):
         return True
     return "/" in path and any(case.code.is_file(path + ending) for ending in MODULE_ENDINGS)
-
-
-MODULE_ENDINGS = (".py", ".ts", ".tsx", ".js", ".rs", ".rb", ".go", ".sh", ".md")
 
 
 def _meant_that_one(case: Case, claim: PathClaim, gone: Reading) -> bool:

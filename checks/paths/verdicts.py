@@ -2,10 +2,10 @@
 
 import posixpath
 
-from ...codebase.filetypes import is_program, suffix_of
+from ...codebase.filetypes import is_program, is_test, suffix_of
 from ..case import Case
 from ..findings import Citation, Evidence
-from ..symbols.uses import presence
+from ..symbols.uses import presence_in
 from ..verdicts import Broken, Holds, Unresolved, Verdict
 from .claims import has_file_ending
 from .moves import present_place, respell
@@ -28,15 +28,17 @@ def judge_path(case: Case, resolved: Resolved) -> Verdict | None:
         )
         return Unresolved(mention) if clearly_a_path and not resolved.uncheckable else None
     target = present_place(case.code, gone.path)
+    same_name = posixpath.basename(target or "") == posixpath.basename(gone.path)
+    sure = same_name or deletion.path != gone.path or not _may_be_made_at_run_time(case, gone.path)
     if not target:
-        sure = deletion.path != gone.path or not _may_be_made_at_run_time(case, gone.path)
         evidence = Evidence(gone.path, note="deleted")
         message = f"`{gone.path}` no longer exists"
         return Broken(mention, message, deletion.position, evidence=evidence, sure=sure)
     spelled = _spell(resolved, gone, target)
     message = f"`{gone.path}` has moved to `{target}`"
     evidence = Evidence(target, note="where it is now")
-    return Broken(mention, message, deletion.position, spelled or target, bool(spelled), evidence)
+    replacement = spelled or target
+    return Broken(mention, message, deletion.position, replacement, bool(spelled), evidence, sure)
 
 
 def _spell(resolved: Resolved, gone: Reading, target: str) -> str | None:
@@ -51,4 +53,6 @@ def _may_be_made_at_run_time(case: Case, path: str) -> bool:
     """A data file that the code still names may only have stopped being committed."""
     if is_program(path) or suffix_of(path) in _AUTHORED:
         return False
-    return presence(case.code, posixpath.basename(path)) != "none"
+    code, name = case.code, posixpath.basename(path)
+    programs = (p for p in code.files_with(name) if is_program(p) and not is_test(p))
+    return any(presence_in(code, p, code.blob(p), name) != "none" for p in programs)

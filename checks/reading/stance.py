@@ -28,7 +28,8 @@ _GONE = _words(
     r"|gone|dissolved|eliminated|abandoned|reverted|ripped out|sunset|defunct|leftover"
     r"|no longer|any ?more|formerly|former|previously|originally|historical(?:ly)?|née"
     r"|(?:migrated|moved|switched|ported|extracted|split) (?:\S+ ){0,2}(?:from|off|away|out of)"
-    r"|(?:was|were|has been|have been) (?:\w+ )?(?:moved|split|merged|folded|called|named)"
+    r"|(?:was|were|has been|have been) (?:\w+ )?(?:moved|split|merged|folded)"
+    r"|was (?:called|named)(?! ?[:.,])"
     r"|(?:folded|merged|consolidated) into|(?<!is )(?<!are )(?<!be )used to (?:be|have|live|use)"
     r"|entfernt|gelöscht|umbenannt|ersetzt|früher|supprimée?s?|retirée?s?|renommée?s?|remplacée?s?"
     r"|eliminad[oa]s?|borrad[oa]s?|renombrad[oa]s?|removid[oa]s?|rimoss[oaie]|verwijderd"
@@ -61,7 +62,7 @@ _DENIED_AFTER = re.compile(
     re.IGNORECASE,
 )
 _BAN = _words(
-    r"(?:do not|don't|never|must not|should not|shouldn't|cannot|can't)"
+    r"(?:do not|don't|never|must not|should not|shouldn't)"
     r"(?! (?:\w+ly |hand-)?(?:edit|modify|touch|change|delete|remove|forget|skip|bypass|commit))"
     r"|avoid|forbidden|banned|prohibited|instead of|rather than|in place of|unlike"
 )
@@ -94,7 +95,7 @@ def stance(mention: Mention) -> Stance:
     statement = mention.statement
     if statement.kind == "declaration":
         return "asserted"
-    own = _in_code(statement) if statement.kind == "code" else _in_sentence(mention)
+    own = _in_code(statement) if statement.kind == "code" else _in_sentence(_whole(mention))
     if own not in ("asserted", "hedged", "example"):
         return own
     for parent in statement.parents():
@@ -103,6 +104,18 @@ def stance(mention: Mention) -> Stance:
             return inherited
         own = inherited if own == "asserted" else own
     return own
+
+
+def retells(text: str) -> bool:
+    """Whether the text may be telling of a removal, in any language."""
+    return _tells_of_removal(text) or bool(_FOREIGN.search(text))
+
+
+def _whole(mention: Mention) -> Mention:
+    """A part of a code span stands as the span does."""
+    start = mention.start - len(mention.before) + len(mention.before.rstrip(CODE_MASK))
+    end = mention.end + len(mention.after) - len(mention.after.lstrip(CODE_MASK))
+    return mention._replace(start=start, end=end)
 
 
 def _in_sentence(mention: Mention) -> Stance:
@@ -123,7 +136,7 @@ def _in_sentence(mention: Mention) -> Stance:
     if _EXAMPLE.search(mention.before):
         return "example"
     around = f"{mention.before} {mention.after}"
-    hedged = _STORY.search(around) or _FOREIGN.search(around) or _tells_of_removal(around)
+    hedged = _STORY.search(around) or retells(around)
     return "hedged" if hedged else "asserted"
 
 
@@ -151,8 +164,10 @@ def _under(parent: Statement) -> Stance:
     prose = parent.prose.strip()
     label = parent.kind in ("heading", "row") or len(prose.split()) <= 4
     if not label and not prose.endswith((":", "：")):
-        return "hedged" if _tells_of_removal(prose) or _FOREIGN.search(prose) else "asserted"
-    last_clause = _CLAUSE_BREAK.split(prose)[-1]
+        return "hedged" if retells(prose) else "asserted"
+    # Only its opening and its close speak of what follows.
+    words = _CLAUSE_BREAK.split(prose)[-1].split()
+    last_clause = " ".join([*words[:3], *words[3:][-5:]])
     if _tells_of_removal(prose) or (label and _PAST_TOPIC.search(prose)):
         return "past"
     if label and parent.kind != "heading" and (_BAD_SAMPLE.search(prose) or _BAN.search(prose)):
@@ -167,4 +182,5 @@ def _under(parent: Statement) -> Stance:
 
 
 def _tells_of_removal(prose: str) -> bool:
+    prose = re.sub(r"\b(?:not|never) \w+ed\b", "", prose, flags=re.IGNORECASE)
     return bool(_GONE.search(prose) or _GONE_CJK.search(prose))

@@ -60,7 +60,7 @@ def _serena(case: Case, mention: Mention, name: str) -> Verdict:
 
 def _stored(case: Case, mention: Mention) -> Verdict:
     key = mention.text
-    if target := case.find_memory(key):
+    if target := case.neighbours.find(key):
         # A relation to a retired memory is how a successor records what it replaced.
         if not target.retired or mention.statement.kind == "declaration":
             return Holds(mention)

@@ -15,12 +15,11 @@ from collections.abc import Iterator
 
 from ...codebase.filetypes import is_test
 from ..case import Case
-from ..paths.resolution import MODULE_ENDINGS
 from ..symbols.bodies import cite
 from ..symbols.claims import NameClaim, is_reference
 from ..symbols.past import Loss, lost_definition, successor
 from ..symbols.resolution import definition_of, named_in_files
-from ..symbols.uses import presence
+from ..symbols.uses import names_a_module, presence
 from ..verdicts import Broken, Holds, Unresolved, Verdict
 
 
@@ -34,7 +33,7 @@ def check(case: Case) -> Iterator[Verdict]:
         if found == "code":
             defined = definition_of(code, named) if claim.alone else None
             yield Holds(claim.mention, defined and cite(code, defined))
-        elif any(code.ending_in(claim.name + ending) for ending in ("", *MODULE_ENDINGS)):
+        elif names_a_module(code, claim.name):
             yield Holds(claim.mention)
         elif loss := lost_definition(
             code, claim.name, code.removals(claim.name, case.born(claim.mention))

@@ -10,10 +10,11 @@ A re-export or an inherited member keeps a qualified use true, but not "is in". 
 used the name, or merely shares a sentence with it, its loss is a suspect.
 """
 
+import re
 from collections.abc import Iterator
 
 from ...codebase.code import Code
-from ...codebase.languages import can_parse, outline
+from ...codebase.languages import outline
 from ..case import Case
 from ..symbols.claims import NameClaim
 from ..symbols.past import Loss, lost_definition, lost_use, successor
@@ -28,11 +29,18 @@ from ..symbols.uses import (
 )
 from ..verdicts import Broken, Doubted, Holds, Verdict
 
+_WHOLESALE = re.compile(rb"^(?:pub\S* use \S+::\*|export \* from|from \S+ import \*)", re.MULTILINE)
+_KIND_WORD = re.compile(r"\s*(?:enum|class|struct|trait|interface|type|function|method|constant)\b")
+
 
 def check(case: Case) -> Iterator[Verdict]:
     for named in case.once(named_in_files):
         claim = named.claim
-        if named.file and (claim.alone or claim.distinctive):
+        if (
+            named.file
+            and (claim.alone or claim.distinctive)
+            and not is_home(named.file, claim.name)
+        ):
             yield from _in_file(case, named, named.file)
         if claim.qualifier and (claim.alone or claim.qualifier[0].isupper()):
             yield from _qualified(case, claim, claim.qualifier)
@@ -55,13 +63,17 @@ def _in_file(case: Case, named: Named, path: str) -> Iterator[Verdict]:
     if loss := lost_definition(code, claim.name, changes if named.tie == "defined" else later):
         elsewhere = [d for d in definitions(code, claim.name) or () if d.path != path]
         if not still_used or elsewhere:
-            yield _moved(case, claim, loss, f"`{path}`")._replace(sure=named.tie != "beside")
-    elif not still_used and (change := lost_use(code, claim.name, later)):
+            meant = claim.distinctive or claim.called or _KIND_WORD.match(claim.mention.after)
+            sure = named.tie == "defined" or (named.tie == "about" and bool(meant))
+            yield _moved(case, claim, loss, f"`{path}`")._replace(sure=sure)
+    elif still_used or not claim.distinctive or definitions(code, claim.name) in (None, []):
+        return
+    elif change := lost_use(code, claim.name, later):
         line = line_of(code.content(path, change.old), claim.name) or 1
         evidence = case.quote_removed(change, line, "its last use there")
         message = f"`{path}` no longer mentions `{claim.name}`"
         yield Broken(claim.mention, message, change.position, evidence=evidence, sure=False)
-    elif not still_used and named.tie == "defined" and claim.distinctive:
+    elif named.tie == "defined":
         for other, _, definition in (definitions(code, claim.name) or [])[:1]:
             evidence = case.quote(other, definition.line, "defined here")
             yield Doubted(claim.mention, f"`{claim.name}` is not in `{path}`", evidence=evidence)
@@ -104,8 +116,7 @@ def _provides(code: Code, path: str, name: str, qualifier: str) -> bool:
 
 
 def _takes_everything(code: Code, path: str) -> bool:
-    blob = code.blob(path) if can_parse(path) else None
-    return bool(blob) and "*" in code.fact(path, blob, outline).imported
+    return bool(code.blob(path) and _WHOLESALE.search(code.content(path)))
 
 
 def _moved(case: Case, claim: NameClaim, loss: Loss, place: str) -> Broken:

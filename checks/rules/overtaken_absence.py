@@ -17,7 +17,7 @@ from ..paths.resolution import resolved_paths
 from ..reading.stance import stance
 from ..reading.statement import Mention
 from ..symbols.claims import name_claims
-from ..symbols.uses import Defined, definitions, occurrences
+from ..symbols.uses import Defined, added_at, definitions
 from ..verdicts import Contradicted, Verdict
 
 # Where the sentence goes on to say in what sense, as in "no `mod.rs` files in new modules".
@@ -43,14 +43,15 @@ def check(case: Case) -> Iterator[Verdict]:
 def _says_absent(mention: Mention) -> bool:
     attitude = stance(mention)
     awaited = attitude == "planned" and _AWAITED.search(mention.before[-40:] + mention.after[:40])
-    return attitude == "denied" or bool(awaited)
+    return bool(awaited or (attitude == "denied" and _speaks_of_existence(mention)))
+
+
+def _speaks_of_existence(mention: Mention) -> bool:
+    return bool(_EXISTENCE.search(mention.before[-30:] + mention.after[:40]))
 
 
 def _outright(mention: Mention) -> bool:
-    speaks_of_existence = _EXISTENCE.search(mention.before[-30:] + mention.after[:40])
-    return bool(
-        stance(mention) == "denied" and speaks_of_existence and _OUTRIGHT.match(mention.after)
-    )
+    return stance(mention) == "denied" and bool(_OUTRIGHT.match(mention.after))
 
 
 def _path(case: Case, mention: Mention, path: str) -> Iterator[Contradicted]:
@@ -65,17 +66,8 @@ def _path(case: Case, mention: Mention, path: str) -> Iterator[Contradicted]:
 
 
 def _name(case: Case, mention: Mention, defined: Defined) -> Iterator[Contradicted]:
-    code, written, name = case.code, case.line_written(mention), mention.text
-    added = None
-    for version in reversed(code.versions(defined.path)):
-        if next(occurrences(code.content(version.path, version.new), name), None) is None:
-            break
-        if version.position <= written:
-            return
-        added = version.position
-    # It may only have come here from another file.
-    if added is None or any(c.position <= added for c in code.removals(name, written + 1)):
-        return
-    evidence = case.quote(defined.path, defined.definition.line, "added since")
-    sure = _outright(mention) and (not defined.definition.owners or "yet" in mention.after[:40])
-    yield Contradicted(mention, f"`{name}` exists now", added, None, False, evidence, sure)
+    if added := added_at(case.code, defined, case.line_written(mention)):
+        evidence = case.quote(defined.path, defined.definition.line, "added since")
+        sure = _outright(mention) and (not defined.definition.owners or "yet" in mention.after[:40])
+        message = f"`{mention.text}` exists now"
+        yield Contradicted(mention, message, added, evidence=evidence, sure=sure)

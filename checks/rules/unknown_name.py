@@ -8,33 +8,49 @@ name is qualified by one of the project's own modules or classes.
 Any other unknown name is left alone: most belong to libraries and other tools.
 """
 
-import re
 from collections.abc import Iterator
 
 from ...codebase.code import Code
-from ...codebase.filetypes import is_program, is_test
+from ...codebase.filetypes import MODULE_ENDINGS, is_program, is_test
 from ..case import Case
 from ..findings import Evidence
-from ..paths.resolution import MODULE_ENDINGS
 from ..reading.stance import stance
-from ..symbols.claims import NameClaim, is_reference, name_claims, parts_of
-from ..symbols.uses import definitions, definitions_in, line_of, presence, presence_in
+from ..symbols.claims import NameClaim, name_claims, parts_of
+from ..symbols.uses import (
+    definitions,
+    definitions_in,
+    line_of,
+    names_a_module,
+    presence,
+    presence_in,
+    spellings,
+)
 from ..verdicts import Doubted, Verdict
 
 _MAX_CANDIDATES = 30
+_PLACEHOLDERS = {"my", "your", "new", "some", "foo", "example", "sample", "custom"}
 
 
 def check(case: Case) -> Iterator[Verdict]:
     code = case.code
     for claim in case.once(name_claims):
-        in_sample = claim.mention.statement.kind == "code" and not claim.name.isupper()
-        if not claim.distinctive or not is_reference(claim) or (in_sample and not claim.qualifier):
+        if not _is_spelled_out(claim) or presence(code, claim.name) != "none":
             continue
-        if presence(code, claim.name) != "none" or stance(claim.mention) != "asserted":
-            continue
-        if any(code.ending_in(claim.name + ending) for ending in ("", *MODULE_ENDINGS)):
+        if names_a_module(code, claim.name):
             continue
         yield from _doubt(case, claim)
+
+
+def _is_spelled_out(claim: NameClaim) -> bool:
+    """Whether the memory clearly offers it as a name in this code, not as a brand or a sample."""
+    mention = claim.mention
+    if not claim.distinctive or parts_of(claim.name)[0] in _PLACEHOLDERS:
+        return False
+    if mention.statement.kind == "code":
+        marked = claim.name.isupper() or bool(claim.qualifier)
+    else:
+        marked = claim.alone or mention.form == "bold"
+    return marked and stance(mention) in (("asserted", "hedged") if claim.alone else ("asserted",))
 
 
 def _doubt(case: Case, claim: NameClaim) -> Iterator[Doubted]:
@@ -66,24 +82,30 @@ def _near_match(code: Code, name: str) -> tuple[str, str, int] | None:
     # With two words, a different one makes a different thing.
     shorter = [parts[:i] + parts[i + 1 :] for i in range(len(parts))] if len(parts) > 2 else []
     words = code.words_around(joint.join(parts))[:_MAX_CANDIDATES]
+    words += [joint.join(parts).removesuffix("s")]
     words += [joint.join(rest) for rest in shorter]
     if len(parts) > 3:
         words += code.words_around(joint.join(parts[1:]))[:_MAX_CANDIDATES]
     for word in words:
-        for path in [p for p in code.files_with(word) if is_program(p)][:5]:
-            content = code.content(path)
-            spellings = re.findall(rf"\b{word}\b", content.decode("latin-1"), re.IGNORECASE)
-            for other in dict.fromkeys(spellings):
+        paths = [path for path in code.files_with(word) if is_program(path)]
+        for path in sorted(paths, key=lambda p: (word not in p.lower(), is_test(p)))[:8]:
+            for other in spellings(code.content(path), word):
                 if _close(name, other) and (line := _declared_at(code, path, other)):
                     return other, path, line
+        for path in [p for ending in MODULE_ENDINGS for p in code.ending_in(word + ending)][:1]:
+            return word, path, 1
     return None
 
 
 def _close(name: str, other: str) -> bool:
+    """In one style, and at most a word apart. A word added at the end makes a new thing."""
+
     def style(word: str) -> tuple[bool, bool]:
         return word.isupper(), word.lstrip("_")[:1].isupper()
 
-    return style(name) == style(other) and abs(len(parts_of(name)) - len(parts_of(other))) <= 1
+    ours, theirs = parts_of(name), parts_of(other)
+    extended = len(theirs) > len(ours) and theirs[: len(ours)] == ours
+    return style(name) == style(other) and abs(len(ours) - len(theirs)) <= 1 and not extended
 
 
 def _declared_at(code: Code, path: str, name: str) -> int | None:

@@ -14,6 +14,7 @@ from difflib import get_close_matches
 
 from ..case import Case
 from ..findings import Evidence
+from ..paths.claims import has_file_ending
 from ..paths.patterns import fixed_folder
 from ..paths.resolution import Resolved, resolved_paths
 from ..reading.stance import stance
@@ -30,10 +31,24 @@ def check(case: Case) -> Iterator[Verdict]:
             yield doubt
 
 
+def _in_named_folder(case: Case, resolved: Resolved) -> Doubted | None:
+    """A bare name in a list under its folder."""
+    mention = resolved.claim.mention
+    folder = resolved.readings[0].base if resolved.readings else ""
+    if folder in case.folders or mention.before.strip(" [") or not has_file_ending(mention.text):
+        return None
+    for name in get_close_matches(mention.text, case.code.children(folder), 1, 0.75):
+        message = f"`{folder}` has never had `{mention.text}`, but it has `{name}`"
+        return Doubted(mention, message, replacement=name, evidence=Evidence(f"{folder}/{name}"))
+    return None
+
+
 def _doubt(case: Case, resolved: Resolved) -> Doubted | None:
     code, claim = case.code, resolved.claim
     written = (fixed_folder(claim.path) if claim.is_pattern else claim.path).removeprefix("./")
     first, _, rest = written.strip("/").partition("/")
+    if not rest and not claim.is_pattern:
+        return _in_named_folder(case, resolved)
     bases = [r.base for r in resolved.readings if code.exists(posixpath.join(r.base, first))]
     if not rest or not bases or first == ".." or (claim.is_pattern and code.ending_in(written)):
         return None
@@ -50,8 +65,11 @@ def _doubt(case: Case, resolved: Resolved) -> Doubted | None:
     if near:
         message = f"`{path}` has never existed, but `{near}` does"
         return Doubted(claim.mention, message, replacement=near, evidence=Evidence(near))
-    if code.exists(folder) and (
-        claim.mention.form != "span" or stance(claim.mention) == "asserted"
+    # Hidden folders hold what tools write at run time.
+    if (
+        not folder.startswith(".")
+        and code.exists(folder)
+        and (claim.mention.form != "span" or stance(claim.mention) == "asserted")
     ):
         return Doubted(claim.mention, f"`{folder}` has never had `{name}`")
     return None

@@ -15,10 +15,9 @@ from collections.abc import Iterator
 from ...codebase.filetypes import is_program
 from ...codebase.history import Change
 from ..case import Case
-from ..paths.resolution import MODULE_ENDINGS
 from ..symbols.claims import NameClaim, is_reference, name_claims
 from ..symbols.past import lost_use, swapped_word
-from ..symbols.uses import line_of, presence
+from ..symbols.uses import line_of, names_a_module, presence
 from ..verdicts import Broken, Verdict
 
 
@@ -30,12 +29,14 @@ def check(case: Case) -> Iterator[Verdict]:
             continue
         if presence(code, claim.name) != "none":
             continue
-        if any(code.ending_in(claim.name + ending) for ending in ("", *MODULE_ENDINGS)):
+        if names_a_module(code, claim.name):
             continue
         removals = code.removals(claim.name, case.born(claim.mention))
         change = lost_use(code, claim.name, removals)
         if change and (claim.name.isupper() or case.first_written(claim.mention) < change.position):
-            yield _unread(case, claim, change)
+            verdict = _unread(case, claim, change)
+            if verdict.sure or claim.alone or claim.name.isupper():
+                yield verdict
 
 
 def _unread(case: Case, claim: NameClaim, change: Change) -> Broken:
@@ -54,7 +55,9 @@ def _unread(case: Case, claim: NameClaim, change: Change) -> Broken:
         line = before.count("\n", 0, own.end()) + 1 if own else line_of(before.encode(), name) or 1
         evidence = case.quote_removed(change, line, "its last use")
     message = f"`{name}` {what}" + (f"; `{new_name}` took its place" if new_name else "")
-    sure = bool(own) and not _may_be_composed(case, name, change)
+    # Strings in other styles are as often another product's names as this one's.
+    is_key = "_" in name or (claim.alone and name[0].islower())
+    sure = bool(own) and is_key and (bool(new_name) or not _may_be_composed(case, name, change))
     return Broken(claim.mention, message, change.position, new_name, True, evidence, sure)
 
 

@@ -56,8 +56,13 @@ def name_claims(case: Case) -> list[NameClaim]:
         for stretch in _stretches(statement)
         for claim in _names_in(stretch)
         if not any(p.start <= claim.mention.start < p.end for p in paths.get(statement, ()))
-        if statement.kind != "code" or claim.name not in local
+        if statement.kind != "code" or claim.name not in local or _may_be_copied(claim)
     ]
+
+
+def _may_be_copied(claim: NameClaim) -> bool:
+    """A function that a sample defines, unlike its classes and variables, is often the real one."""
+    return claim.distinctive and (claim.called or bool(claim.qualifier)) and claim.name[0].islower()
 
 
 def _stretches(statement: Statement) -> list[Mention]:

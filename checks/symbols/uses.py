@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from ...codebase.code import Code
-from ...codebase.filetypes import is_program, is_test
+from ...codebase.filetypes import MODULE_ENDINGS, is_program, is_test
 from ...codebase.languages import can_parse, outline, without_comments, without_strings
 from ...codebase.languages.model import Definition
 
-# "text": only inside string literals, templates and settings.
+# "text": only inside string literals, templates, settings and the bodies of tests.
 Presence = Literal["code", "text", "none"]
 
 # A name in more files than this is too common to be told from its namesakes.
@@ -47,12 +47,24 @@ def presence(code: Code, name: str) -> Presence:
         best: Presence = "none"
         for path in sorted(code.files_with(name), key=lambda p: (not is_program(p), is_test(p))):
             found = presence_in(code, path, code.blob(path), name)
-            if found == "code" or (found == "text" and not is_program(path)):
-                return found
-            best = "text" if found == "text" else best
+            if found == "code" and _keeps_alive(code, path, name):
+                return "code"
+            if found != "none":
+                best = "text"
+                if not is_program(path):
+                    break
         return best
 
     return code.shared(f"presence {name}", search)
+
+
+def _keeps_alive(code: Code, path: str, name: str) -> bool:
+    """A test may use an old name to show that it warns, so a test has to define it."""
+    return not is_test(path) or bool(definitions_in(code, path, code.blob(path), name))
+
+
+def names_a_module(code: Code, name: str) -> bool:
+    return any(code.ending_in(name + ending) for ending in ("", *MODULE_ENDINGS))
 
 
 def presence_in(code: Code, path: str, blob: str | None, name: str) -> Presence:
@@ -94,3 +106,23 @@ def definitions(code: Code, name: str, beside: str | None = None) -> list[Define
         return [d for path in paths for d in definitions_in(code, path, code.blob(path), name)]
 
     return code.shared(f"definitions {name} {beside}", search)
+
+
+def spellings(content: bytes, word: str) -> list[str]:
+    """How the file writes a word that the index knows in lower case."""
+    found = re.findall(rf"\b{re.escape(word)}\b".encode(), content, re.IGNORECASE)
+    return [spelling.decode() for spelling in dict.fromkeys(found)]
+
+
+def added_at(code: Code, defined: Defined, after: int) -> int | None:
+    """The position at which the code gained this name, if that came later than `after`."""
+    name, added = defined.definition.name, None
+    for version in reversed(code.versions(defined.path)):
+        if line_of(code.content(version.path, version.new), name) is None:
+            break
+        if version.position <= after:
+            return None
+        added = version.position
+    # It may only have come here from another file.
+    moved = added and any(change.position <= added for change in code.removals(name, after + 1))
+    return None if moved else added

@@ -16,6 +16,7 @@ from .quantities import Quantity, quantities, values_on, without_values
 from .topics import topic_near, topic_of
 
 _NOT_A_SETTING = re.compile(r"^\s*(?:#|//|/?\*|--)|assert|expect\(|print|log\.|warn")
+_CONSTANT = re.compile(r"\b(\w{6,})(?:: ?\w+)? = \d")
 _MAX_CANDIDATES = 6
 
 
@@ -82,11 +83,13 @@ def _judge(
     mention, position = quantity.mention, lost.change.position
     old = without_comments(path, lost.line.encode()).decode()
     heirs = [n for n, line in enumerate(lines, 1) if without_values(line) == without_values(old)]
+    if not heirs and (heirs := _new_constants(case, quantity, lost, lines)):
+        lost = lost._replace(overlap=lost.overlap + 1, place=0)
     values = {tuple(values_on(lines[n - 1])[lost.place : lost.place + 1]) for n in heirs}
     # A number such as a port is as good as a name, once no code has it any more.
     rare = len(mention.text.rstrip("0")) >= 3 and presence(case.code, mention.text) == "none"
     if len(values) != 1 or values == {()}:
-        if lost.overlap < 2 or not (rare or _takes_its_place(quantity, lost, lines)):
+        if lost.overlap < 2 or not rare:
             return None
         before = case.code.text(lost.change.path, lost.change.old).split("\n")
         number = next((n for n, line in enumerate(before, 1) if line == lost.line.rstrip("\r")), 1)
@@ -113,7 +116,16 @@ def _judge(
     return Broken(mention, message, position, replacement, lost.overlap >= 4, evidence, sure)
 
 
-def _takes_its_place(quantity: Quantity, lost: _Lost, lines: list[str]) -> bool:
-    """Whether the file sets another number on the same subject, where it did not before."""
-    topic = topic_near(quantity.mention.statement, quantity.mention.start) & topic_of(lost.line)
-    return any(topic <= topic_of(line) for line in lines if "=" in line and values_on(line))
+def _new_constants(case: Case, quantity: Quantity, lost: _Lost, lines: list[str]) -> list[int]:
+    """The lines on which the same change gave the number a name, in the sentence's words."""
+    change, mention = lost.change, quantity.mention
+    topic = topic_near(mention.statement, mention.start)
+    before = case.code.text(change.path, change.old)
+    after = case.code.text(change.path, change.new) if change.new else ""
+    return [
+        number
+        for number, line in enumerate(lines, 1)
+        if (name := _CONSTANT.search(line)) and name[1] in after and name[1] not in before
+        if len(topic & topic_of(name[1])) >= 2 and topic_of(name[1]) & topic_of(lost.line)
+        if len(values_on(line)) == 1
+    ]

@@ -7,8 +7,21 @@ from typing import NamedTuple
 
 from ..reading.statement import Mention, Statement
 
-_SECONDS = {"ms": 0.001, "millisecond": 0.001, "s": 1, "sec": 1, "second": 1, "m": 60, "min": 60}
-_SECONDS |= {"minute": 60, "h": 3600, "hr": 3600, "hour": 3600, "d": 86400, "day": 86400}
+_SECONDS = {
+    "ms": 0.001,
+    "millisecond": 0.001,
+    "s": 1,
+    "sec": 1,
+    "second": 1,
+    "m": 60,
+    "min": 60,
+    "minute": 60,
+    "h": 3600,
+    "hr": 3600,
+    "hour": 3600,
+    "d": 86400,
+    "day": 86400,
+}
 _SIZES = {"kb": 1, "kib": 1, "mb": 2, "mib": 2, "gb": 3, "gib": 3}
 _UNITS = "|".join(sorted([*_SECONDS, *_SIZES, "k"], key=len, reverse=True))
 _STATED = re.compile(
@@ -19,8 +32,15 @@ _STATED = re.compile(
 _FACTOR = r"\d[\d_]{0,18}+(?:\.\d++)?+(?:[uif](?:8|16|32|64|size)|[lLfF])?+"
 _WRITTEN = re.compile(rf"(?<![\w.]){_FACTOR}(?:\s*+(?:\*|<<)\s*+{_FACTOR})*+(?!\w|\.\d)")
 _CODE_UNIT = re.compile(r"(?<![a-z])(milli|ms\b|sec|minute|mins|hour|day)", re.IGNORECASE)
-_CODE_SECONDS = {"milli": 0.001, "ms": 0.001, "sec": 1, "minute": 60, "mins": 60}
-_CODE_SECONDS |= {"hour": 3600, "day": 86400}
+_CODE_SECONDS = {
+    "milli": 0.001,
+    "ms": 0.001,
+    "sec": 1,
+    "minute": 60,
+    "mins": 60,
+    "hour": 3600,
+    "day": 86400,
+}
 
 
 class Quantity(NamedTuple):

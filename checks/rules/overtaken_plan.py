@@ -1,0 +1,50 @@
+"""The memory says that something is still to come, and code by that name has arrived since.
+
+Always a suspect. The sentence must be bound to its time ("not yet", "planned", "does not
+currently"), and two neighbouring words of it must make up the name of a file or definition that
+was added later.
+
+    The audit log is not yet available.    (class AuditLog was added since)
+"""
+
+import re
+from collections.abc import Iterator
+from itertools import pairwise
+
+from ...codebase.code import Code
+from ...codebase.filetypes import is_program, is_test
+from ..case import Case
+from ..symbols.uses import Defined, added_at, definitions_in, spellings
+from ..values.topics import is_telling
+from ..verdicts import Contradicted, Verdict
+
+_STILL_TO_COME = re.compile(
+    r"\b(?:not (?:yet|currently)|n't (?:yet|currently)|currently (?:un|not|no)\w*|planned"
+    r"|coming soon|not implemented|in design|to be (?:added|built|implemented))\b",
+    re.IGNORECASE,
+)
+_MAX_NAMES = 12
+
+
+def check(case: Case) -> Iterator[Verdict]:
+    for statement in case.statements:
+        if statement.kind == "code" or not (cue := _STILL_TO_COME.search(statement.prose)):
+            continue
+        mention = statement.span(*cue.span())
+        near = statement.text[max(cue.start() - 60, 0) : cue.start()] + " a "
+        words = re.findall(r"[a-z]+", (near + statement.text[cue.end() :][:40]).lower())
+        pairs = [pair for pair in pairwise(words) if all(map(is_telling, pair))]
+        for defined in (d for pair in pairs for d in _named_after(case.code, pair)):
+            if added := added_at(case.code, defined, case.line_written(mention)):
+                message = f"`{defined.definition.name}` has been added since this was written"
+                evidence = case.quote(defined.path, defined.definition.line, "added since")
+                yield Contradicted(mention, message, added, evidence=evidence, sure=False)
+                break
+
+
+def _named_after(code: Code, pair: tuple[str, str]) -> Iterator[Defined]:
+    words = [word for joint in ("", "_") for word in code.words_around(joint.join(pair))]
+    for word in words[:_MAX_NAMES]:
+        for path in [p for p in code.files_with(word) if is_program(p) and not is_test(p)][:5]:
+            for name in spellings(code.content(path), word):
+                yield from definitions_in(code, path, code.blob(path), name)

@@ -1,0 +1,51 @@
+"""The memory speaks of a module by its bare name, and that module was deleted since.
+
+    The `legacy_export` guard still bans it.    (tests/legacy_export.rs is gone)
+    Exchange rates come from Acme.              (app/providers/acme.rb is gone)
+
+No file or folder may have the name now. In a code span, with no code that still has the name, this
+is a contradiction. In plain prose it is a suspect, and only if the word has all but left the code.
+"""
+
+import re
+from collections.abc import Iterator
+
+from ...codebase.code import Code
+from ...codebase.filetypes import MODULE_ENDINGS, is_program, is_test
+from ...codebase.history import Change
+from ..case import Case
+from ..findings import Evidence
+from ..reading.statement import Mention
+from ..symbols.claims import name_claims
+from ..symbols.uses import names_a_module, presence
+from ..verdicts import Broken, Verdict
+
+_PLAIN_WORD = re.compile(r"(?<![\w/.-])[A-Za-z][a-z]{4,}(?![\w/-]|\.\w)")
+_STRAGGLERS = 2
+
+
+def check(case: Case) -> Iterator[Verdict]:
+    code = case.code
+    for claim in case.once(name_claims):
+        if claim.alone and claim.distinctive and presence(code, claim.name) == "none":
+            yield from _judge(case, claim.mention, claim.name, sure=True)
+    for statement in case.statements:
+        for word in _PLAIN_WORD.finditer(statement.prose):
+            yield from _judge(case, statement.span(*word.span()), word[0].lower(), sure=False)
+
+
+def _judge(case: Case, mention: Mention, name: str, sure: bool) -> Iterator[Broken]:
+    deletion = case.code.shared(f"removed module {name}", lambda: _deletion(case.code, name))
+    if deletion and case.line_written(mention) < deletion.position:
+        message = f"the module `{name}` was deleted"
+        evidence = Evidence(deletion.path, note="deleted")
+        yield Broken(mention, message, deletion.position, evidence=evidence, sure=sure)
+
+
+def _deletion(code: Code, name: str) -> Change | None:
+    gone = [path for ending in ("", *MODULE_ENDINGS) for path in code.gone_ending_in(name + ending)]
+    deletions = [d for path in gone if (d := code.deletion(path)) and is_program(d.path)]
+    if not deletions or names_a_module(code, name):
+        return None
+    users = [path for path in code.files_with(name) if is_program(path) and not is_test(path)]
+    return max(deletions) if len(users) <= _STRAGGLERS or presence(code, name) == "none" else None

@@ -170,3 +170,8 @@ Plan = dict[str, bytes | None]
 NATIVE_STORE = ".memvet/memories/"
 DOCTRINE_STORE = ".doctrine/memory/items/"
 STAMPS = ".memvet/stamps/"
+
+
+def is_key_link(path: str) -> bool:
+    """Whether a plan's bytes for `path` are a symlink's target: doctrine finds keys that way."""
+    return path.startswith(DOCTRINE_STORE + "mem.") and "/" not in path[len(DOCTRINE_STORE) :]

@@ -39,7 +39,7 @@ def stamp_file(snapshot: Snapshot, memory: Memory, stamp: Stamp) -> Plan:
     from .formats.sections import slug
 
     identity = identity_of(memory)
-    filed, _ = _read(snapshot, [path for path in snapshot.files if path.startswith(STAMPS)])
+    filed = _read_all(snapshot)
     record = {
         "format": FORMAT,
         "day": stamp.day.isoformat(),
@@ -54,10 +54,17 @@ def stamp_file(snapshot: Snapshot, memory: Memory, stamp: Stamp) -> Plan:
     # Not by heading: stamps are committed, and CLAUDE.local.md is private.
     name = slug(posixpath.basename(memory.file) if memory.is_section else memory.key or memory.id)
     path = f"{STAMPS}{name[:40]}-{stamp.day}-{digest(record)[:8]}.json"
-    later = [
-        f for f, e in filed.items() if e.identity[:2] == identity[:2] and e.stamp.day > stamp.day
-    ]
+    later = [f for f in stamp_files_of(snapshot, memory) if filed[f].stamp.day > stamp.day]
     return {**dict.fromkeys(later), path: json.dumps(record, indent=2).encode() + b"\n"}
+
+
+def stamp_files_of(snapshot: Snapshot, memory: Memory) -> list[str]:
+    place = identity_of(memory)[:2]
+    return [file for file, filed in _read_all(snapshot).items() if filed.identity[:2] == place]
+
+
+def _read_all(snapshot: Snapshot) -> dict[str, Filed]:
+    return _read(snapshot, [path for path in snapshot.files if path.startswith(STAMPS)])[0]
 
 
 def _order(filed: Filed, memory: Memory) -> tuple[object, ...]:

@@ -86,6 +86,12 @@ def decision_records(snapshot: Snapshot) -> list[str]:
     return [path for path in found if not _FOREIGN.search(path)]
 
 
+def is_named_by_assistants(path: str) -> bool:
+    """Like CLAUDE.md, and unlike one file in a folder of rules."""
+    place = _PLACE.fullmatch(path)
+    return bool(place and (place["always"] or place["gemini"]))
+
+
 def is_text(path: str) -> bool:
     return os.path.splitext(path)[1].lower() in _TEXT_SUFFIXES
 

@@ -1,0 +1,1 @@
+"""The HTTP app: the review page, MCP and metrics."""

@@ -1,0 +1,79 @@
+"""Templates, and the policy that lets nothing run but the style and script they carry."""
+
+import base64
+import hashlib
+from datetime import datetime
+from pathlib import Path
+from typing import Any, cast
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from markupsafe import Markup
+from starlette.responses import Response
+
+from ...tasks.remotes import redact
+from .diffs import diff_listing, word_diff
+from .markup import listing, prose, visible
+
+_HERE = Path(__file__).parent
+_UNITS = (("day", 86400), ("hour", 3600), ("minute", 60))
+
+
+def _assets(pattern: str) -> Markup:
+    paths = sorted((_HERE / "assets").glob(pattern))
+    return Markup("".join(path.read_text("utf-8") for path in paths))
+
+
+def _hash(source: str) -> str:
+    return f"'sha256-{base64.b64encode(hashlib.sha256(source.encode()).digest()).decode()}'"
+
+
+def _counted(number: int, noun: str, plural: str | None = None) -> str:
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def _sentence(message: str) -> str:
+    """Messages are written to follow "memvet: " in a terminal."""
+    first, space, rest = message.partition(" ")
+    return f"{first.capitalize() if first.isalpha() and first.islower() else first}{space}{rest}"
+
+
+def _ago(moment: datetime, now: datetime) -> str:
+    seconds = int((now - moment).total_seconds())
+    spans = (f"{_counted(seconds // size, unit)} ago" for unit, size in _UNITS if seconds >= size)
+    return next(spans, "just now")
+
+
+# Carried in each page, so that the sign-in page needs no second route without a token.
+_STYLE, _SCRIPT = _assets("*.css"), _assets("*.js")
+
+CONTENT_SECURITY_POLICY = (
+    f"default-src 'none'; style-src {_hash(_STYLE)}; script-src {_hash(_SCRIPT)}; img-src data:; "
+    "form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
+)
+
+_TEMPLATES = Environment(
+    loader=FileSystemLoader(_HERE / "templates"),
+    autoescape=True,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+    auto_reload=False,
+)
+cast(dict[str, Any], _TEMPLATES.globals).update(
+    style=_STYLE, script=_SCRIPT, listing=listing, word_diff=word_diff, diff_listing=diff_listing
+)
+cast(dict[str, Any], _TEMPLATES.filters).update(
+    prose=prose,
+    sentence=_sentence,
+    visible=visible,
+    redact=redact,
+    counted=_counted,
+    ago=_ago,
+    number="{:,}".format,
+)
+
+
+def render(template: str, status: int = 200, /, **values: Any) -> Response:
+    html = _TEMPLATES.get_template(template).render(values)
+    # A file's name need not be UTF-8.
+    return Response(html.encode(errors="backslashreplace"), status, media_type="text/html")

@@ -153,4 +153,4 @@ def _note(finding: Finding) -> str:
     hedge = "now" if finding.fixable else "probably now"
     known = not finding.replacement or finding.replacement in finding.message
     advice = "" if known else f"; {hedge} `{finding.replacement}`"
-    return f"[memvet: no longer true: {finding.message}{advice}]"
+    return f"[memvet: contradicted: {finding.message}{advice}]"

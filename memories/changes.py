@@ -17,6 +17,7 @@ NO_FIELDS: Mapping[str, Any] = {}
 # These decide whether a memory is audited, when it is due, and whether it fails the gate.
 _PROTECTED = ("severity", "status", "review_by", "lifespan")
 _RECORDS = ("format", "created", "author", "origin", "anchor")
+_MOVED = "it moves the section or its comments; keep its heading first, and at the same level"
 
 
 def checked_fields(written: Mapping[str, Any]) -> Fields:
@@ -66,12 +67,7 @@ def protected_change(
     if any(_comments(new) != _comments(memory.text) for new in texts):
         return "it changes a `memvet:` comment; keep those exactly as they are"
     if memory.is_section:
-        moved = _moves_section(memory, texts[-1])
-        return (
-            "it changes which sections a `memvet:` comment or heading governs; keep the heading at its level"
-            if moved
-            else None
-        )
+        return _MOVED if _moves_section(memory, texts[-1]) else None
     changed = set(changes)
     if memory.source == "memvet":
         before, after = _stated(memory.text), _stated(texts[-1])

@@ -75,7 +75,7 @@ def _native_key(catalog: Catalog, memory: Memory, key: str | None) -> str:
         slug(part) == part.lower() != "" for part in re.split(r"[._-]", key)
     ):
         raise MemvetError(
-            f"{key!r} cannot be a key; use up to {_KEY_LENGTH} letters and digits, joined by - _ or ."
+            f"{key!r} cannot be a key; use up to {_KEY_LENGTH} letters, digits and single - _ or ."
         )
     return _unused(catalog, key, given=True)
 

@@ -20,6 +20,11 @@ def as_document(memory: Memory) -> str:
     return memory.text if memory.is_section else with_document_fields("", fields_of(memory))
 
 
+def blank_document(fields: Fields) -> str:
+    """For a new memory, with the entries that a person should think about."""
+    return with_document_fields("---\ntitle:\npaths:\n---\n", Fields(body="") | fields)
+
+
 def from_document(text: str) -> dict[str, Any]:
     """The fields of a store's memory, after a person edited its document."""
     for name in read_front_matter(text.split("\n")).entries:

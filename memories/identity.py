@@ -2,6 +2,7 @@
 
 import zlib
 from collections.abc import Callable, Hashable, Mapping, Sequence
+from itertools import pairwise
 from typing import NamedTuple, TypeVar
 
 from .fields import digest
@@ -109,5 +110,5 @@ def _sketch(memory: Memory) -> list[str]:
     if not memory.is_section:
         return []
     words = (memory.body.partition("\n")[2] if memory.headings else memory.body).split()
-    pairs = {f"{a} {b}".encode(errors="replace") for a, b in zip(words, words[1:], strict=False)}
+    pairs = {f"{a} {b}".encode(errors="replace") for a, b in pairwise(words)}
     return [f"{checksum:08x}" for checksum in sorted(map(zlib.crc32, pairs))[:_SKETCH_SIZE]]

@@ -92,7 +92,7 @@ def in_scope(memory: Memory, query: Query) -> bool:
 def expanded(
     catalog: Catalog, memories: Sequence[Memory], hops: int, today: date
 ) -> Iterator[tuple[Memory, str]]:
-    """What their relations lead to, each with the relation. Nothing leads on from a withheld one."""
+    """What their relations lead to, each with the relation. A withheld one leads nowhere."""
     visible = _visible(catalog, today) if hops else []
     by_name = {name: m for m in visible for name in (m.key, m.id) if m.status == "active"}
     seen = {memory.id for memory in memories}

@@ -3,7 +3,6 @@
 import codecs
 import re
 from collections import deque
-from os.path import commonprefix
 
 from ..codebase.errors import Refused
 from ..codebase.snapshot import as_text
@@ -18,8 +17,8 @@ def rewrite(old: bytes, text: str) -> bytes:
     raw: list[bytes] = _LINE.findall(old[len(mark) :])
     before = [_readable(line) for line in raw]
     after: list[bytes] = _LINE.findall(text.encode(errors="replace"))
-    head = len(commonprefix([before, after]))
-    tail = len(commonprefix([before[head:][::-1], after[head:][::-1]]))
+    head = _shared_start(before, after)
+    tail = _shared_start(before[head:][::-1], after[head:][::-1])
     line_end = b"\r\n" if 2 * old.count(b"\r\n") > old.count(b"\n") else b"\n"
     middle = _respell(raw[head : len(raw) - tail], after[head : len(after) - tail], line_end)
     return b"".join([mark, *raw[:head], *middle, *raw[len(raw) - tail :]])
@@ -33,6 +32,11 @@ def clean(text: str) -> str:
     if b"\0" in content:
         raise Refused("the text is binary or UTF-16; a memory is UTF-8 text")
     return as_text(content)
+
+
+def _shared_start(left: list[bytes], right: list[bytes]) -> int:
+    shorter = min(len(left), len(right))
+    return next((n for n in range(shorter) if left[n] != right[n]), shorter)
 
 
 def _respell(raw: list[bytes], lines: list[bytes], line_end: bytes) -> list[bytes]:

@@ -1,4 +1,4 @@
-"""How often each memory was lately given to an assistant on this machine. It only breaks near ties."""
+"""How often each memory was lately given to an assistant on this machine."""
 
 import json
 import os

@@ -50,6 +50,12 @@ def versions(catalog: Catalog, memory: Memory) -> list[Version]:
     return found[::-1]
 
 
+def credited(catalog: Catalog, memory: Memory) -> Memory:
+    """With the author and last editor from history, where its files name none."""
+    names = [] if memory.author else [v.editor for v in versions(catalog, memory) if v.editor]
+    return memory._replace(author=names[-1], editor=names[0]) if names else memory
+
+
 def keep_draft(snapshot: Snapshot, memory: Memory, editor: str | None, day: date | None) -> None:
     """git knows only what is committed, and an edit over an edit would leave no trace."""
     record = {

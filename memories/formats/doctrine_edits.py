@@ -100,7 +100,8 @@ def new_toml(snapshot: Snapshot, memory: Memory, by: Author, today: date) -> str
     """Every field that doctrine's own `record` writes, at its default."""
     git = snapshot.repository.git
     names = {"memory_uid": memory.id} | ({"memory_key": memory.key} if memory.key else {})
-    document = names | {
+    document: dict[str, object] = {
+        **names,
         "schema_version": 1,
         "memory_type": memory.type,
         "status": "active",

@@ -19,8 +19,9 @@ _ASSIGNMENT = re.compile(
     r"""([\w-]+)\s*[=:]\s*("[^"]*"|'[^']*'|(?:,\s(?![\w-]+\s*=)|[^\s;])+)[\s;]*"""
 )
 _GENERATED = re.compile(
-    r"<!--\s*(?:Pathrule managed|managed by Pathrule)|\A\W*(?:\w+ ){0,4}(?:auto-?)?generated (?:by|from)\b"
-    r"|\A.{0,200}(?:this file|auto|code)[\w -]{0,24}generated\b.{0,160}\b(?:do not|don't) (?:edit|modify)",
+    r"<!--\s*(?:Pathrule managed|managed by Pathrule)"
+    r"|\A\s*<!--[^>]{0,80}generated (?:by|from)\b"
+    r"|\A.{0,200}(?:this file|auto|<!--)[\w -]{0,24}generated\b.{0,160}\bdo not (?:edit|modify)",
     re.IGNORECASE | re.DOTALL,
 )
 _NAMES_CODE = re.compile(r"`|\w[/.]\w|\w/")

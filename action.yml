@@ -30,6 +30,9 @@ runs:
         if [ "$(git rev-parse --is-shallow-repository)" = true ]; then
           git fetch --quiet --no-tags --unshallow origin
         fi
+        if git config remote.origin.partialclonefilter > /dev/null; then
+          git fetch --quiet --no-tags --refetch --no-filter --no-auto-gc origin
+        fi
         # The branch, not the event's base commit, which can lag behind what was merged.
         if [ -z "$BASE" ] && [ -n "${GITHUB_BASE_REF:-}" ]; then
           BASE="origin/$GITHUB_BASE_REF"

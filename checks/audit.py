@@ -73,7 +73,8 @@ def audit(snapshot: Snapshot, memories: Sequence[Memory], settings: Settings) ->
             elif _answered(finding, memory):
                 silenced.append(Silenced(finding, "verification"))
             else:
-                findings.append(finding)
+                # Another tool would write over the fix.
+                findings.append(finding if memory.writable else finding._replace(fixable=False))
     findings.sort(key=lambda f: (f.file, f.line, f.column, f.rule, f.id))
     return Report(tuple(findings), examinations, tuple(silenced), tuple(sorted(notices)))
 
@@ -89,13 +90,8 @@ def as_json(finding: Finding) -> dict[str, Any]:
 
 
 def _answered(finding: Finding, memory: Memory) -> bool:
-    stamp = memory.stamp
-    return (
-        finding.level == "suspect"
-        and stamp is not None
-        and stamp.version == memory.version
-        and finding.id in stamp.answered
-    )
+    answered = memory.stamp.answered if memory.stamp and memory.verified else ()
+    return finding.level == "suspect" and finding.id in answered
 
 
 def _ignore_notices(ignores: list[Ignore], examination: Examination) -> list[Notice]:

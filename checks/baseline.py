@@ -1,11 +1,12 @@
 """Telling new findings from those that were already there, in a commit or in the baseline file."""
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from ..codebase.errors import MemvetError, Unreadable
 from ..codebase.snapshot import Snapshot
+from ..memories.formats.locations import LOCAL_FILE
 from .findings import Finding
 from .records import read_record, record_bytes
 
@@ -33,29 +34,38 @@ _LIKENESSES: tuple[Callable[[Known | Finding], tuple[str, ...]], ...] = (
 
 def new_findings(findings: Sequence[Finding], known: Sequence[Known | Finding]) -> list[Finding]:
     """Each known finding excuses one finding, and a suspect excuses no contradiction."""
-    new, spare = list(findings), list(known)
-    for level in ("contradiction", "suspect"):
-        for likeness in _LIKENESSES:
-            offered = Counter(likeness(k) for k in spare if level in ("suspect", k.level))
-            taken: Counter[tuple[str, ...]] = Counter()
-            unmatched: list[Finding] = []
-            for finding in new:
-                if finding.level == level and taken[key := likeness(finding)] < offered[key]:
-                    taken[key] += 1
-                else:
-                    unmatched.append(finding)
-            new, unused = unmatched, list[Known | Finding]()
-            for entry in spare:
-                if level in ("suspect", entry.level) and taken[key := likeness(entry)]:
-                    taken[key] -= 1
-                else:
-                    unused.append(entry)
-            spare = unused
-    return new
+    sure = [finding for finding in findings if finding.level == "contradiction"]
+    doubts = [finding for finding in findings if finding.level == "suspect"]
+    new, spare = _unmatched(sure, [k for k in known if k.level == "contradiction"])
+    new += _unmatched(doubts, [*spare, *(k for k in known if k.level == "suspect")])[0]
+    return list(filter(set(new).__contains__, findings))
+
+
+def _unmatched(
+    findings: list[Finding], known: list[Known | Finding]
+) -> tuple[list[Finding], list[Known | Finding]]:
+    for likeness in _LIKENESSES:
+        waiting: dict[tuple[str, ...], list[Known | Finding]] = defaultdict(list)
+        for entry in known:
+            waiting[likeness(entry)].append(entry)
+        left: list[Finding] = []
+        for finding in findings:
+            if matches := waiting[likeness(finding)]:
+                matches.pop()
+            else:
+                left.append(finding)
+        findings, known = left, [entry for entries in waiting.values() for entry in entries]
+    return findings, known
+
+
+def is_personal(file: str) -> bool:
+    """Such a file is kept out of git, and so must its lines be."""
+    return file.rpartition("/")[2] == LOCAL_FILE
 
 
 def plan_baseline(findings: Sequence[Finding]) -> dict[str, bytes | None]:
-    known = sorted(Known(f.file, f.rule, f.level, f.subject, f.text) for f in findings)
+    shared = [finding for finding in findings if not is_personal(finding.file)]
+    known = sorted(Known(f.file, f.rule, f.level, f.subject, f.text) for f in shared)
     return {BASELINE: record_bytes({"findings": [k._asdict() for k in known]}) if known else None}
 
 

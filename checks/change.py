@@ -1,5 +1,6 @@
 """A change held to the stricter of its own terms and its base's, so it cannot disarm its gate."""
 
+import re
 from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple, get_args
@@ -7,14 +8,17 @@ from typing import NamedTuple, get_args
 from ..codebase.errors import MemvetError
 from ..codebase.snapshot import Snapshot
 from ..memories.discovery import load_memories
+from ..memories.identity import identity_of, reidentify
 from ..memories.model import SEVERITIES, Collection, Lifespan, Memory
 from ..memories.settings import FAIL_ON, Settings, load_settings
 from .audit import Survey, audit
+from .baseline import is_personal
 
 # Most lenient first.
 _LIFESPANS: tuple[Lifespan, ...] = get_args(Lifespan)
 # Shorter lines, such as a fence or a rule, are in every section.
-_TELLING_LINE = 12
+_LINE = re.compile(r"^[ \t]*(?!<!--)(\S.{11,})", re.MULTILINE)
+_CODE_SPAN = re.compile(r"`[^`\n]+`")
 
 
 class Comparison(NamedTuple):
@@ -31,6 +35,11 @@ class Comparison(NamedTuple):
 def compare(base: Snapshot, snapshot: Snapshot) -> Comparison:
     own_settings = load_settings(snapshot)
     own = collection = load_memories(snapshot, own_settings)
+    # No commit has these, so they are taken to have been there all along.
+    personal = filter(
+        is_personal, (snapshot.uncommitted.keys() & snapshot.files) - base.files.keys()
+    )
+    base = base.with_files({path: snapshot.read(path) for path in personal})
     base_settings = _base_settings(base, own_settings)
     settings = _stricter_settings(own_settings, base_settings)
     earlier = at_base = load_memories(base, base_settings)
@@ -82,26 +91,32 @@ def _merged(one: Collection, other: Collection, at_base: Collection) -> Collecti
 
 
 def _origins(memories: Sequence[Memory], earlier: Sequence[Memory]) -> dict[str, list[Memory]]:
-    """By id, and by shared lines: a new heading or file name sheds no severity."""
-    by_id = {memory.id: memory for memory in earlier if not memory.retired}
-    unchanged = {m.id for m in memories if m.id in by_id and by_id[m.id].text == m.text}
-    by_line: dict[str, set[str]] = defaultdict(set)
-    for memory in by_id.values():
-        for line in () if memory.id in unchanged else _telling_lines(memory):
-            by_line[line].add(memory.id)
-    origins: dict[str, list[Memory]] = {}
-    for memory in memories:
-        ids = {memory.id} & by_id.keys()
-        if memory.id not in unchanged:
-            kept = _telling_lines(by_id[memory.id]) if ids else set[str]()
-            ids = ids.union(*(by_line[line] for line in _telling_lines(memory) - kept))
-        origins[memory.id] = [by_id[name] for name in sorted(ids)]
-    return origins
+    """A new heading or file name must shed no severity, so the match is generous."""
+    was = {memory.id: memory for memory in earlier if not memory.retired}
+    unchanged = {m.id for m in memories if m.id in was and was[m.id].text == m.text}
+    old = [memory for memory in was.values() if memory.id not in unchanged]
+    new = [memory for memory in memories if memory.id not in unchanged]
+    ids = {memory.id: {memory.id} & was.keys() for memory in memories}
+    for name, memory in reidentify({m.id: identity_of(m) for m in old}, new).items():
+        ids[memory.id].add(name)
+    _link(ids, old, new, _LINE)
+    continued = {name for names in ids.values() for name in names}
+    _link(ids, [m for m in old if m.id not in continued], new, _CODE_SPAN)
+    return {name: [was[origin] for origin in sorted(origins)] for name, origins in ids.items()}
 
 
-def _telling_lines(memory: Memory) -> set[str]:
-    lines = (line.strip() for line in memory.body.splitlines())
-    return {line for line in lines if len(line) >= _TELLING_LINE and not line.startswith("<!--")}
+def _link(
+    ids: dict[str, set[str]], old: list[Memory], new: list[Memory], piece: re.Pattern[str]
+) -> None:
+    """Tie each new memory to the old ones that had a piece of text which it has gained."""
+    pieces = {memory.id: set(piece.findall(memory.body)) for memory in old}
+    holders: dict[str, list[str]] = defaultdict(list)
+    for name, found in pieces.items():
+        for text in found:
+            holders[text].append(name)
+    for memory in new:
+        for text in set(piece.findall(memory.body)) - pieces.get(memory.id, set()):
+            ids[memory.id].update(holders[text])
 
 
 def _stricter(memory: Memory, others: Sequence[Memory]) -> Memory:

@@ -35,7 +35,7 @@ def fixed_text(memory: Memory, findings: Iterable[Finding]) -> str | None:
     """`memory.text` with the fixable findings in it mended, or None if that changes nothing."""
     found = [finding for finding in findings if finding.fixable and finding.file == memory.file]
     text = _fixed(memory.text.encode(), memory.line, found).decode()
-    return text if memory.writable and text != memory.text else None
+    return text if text != memory.text else None
 
 
 def _fixed(content: bytes, first_line: int, findings: list[Finding]) -> bytes:

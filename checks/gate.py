@@ -5,79 +5,17 @@ from collections.abc import Sequence
 from datetime import date
 from typing import NamedTuple
 
-from ..codebase.snapshot import Snapshot, ancestors
-from ..memories.model import SEVERITIES, Memory, Severity
-from ..memories.settings import FailOn
-from .audit import Survey, survey
+from ..codebase.snapshot import Snapshot
+from ..memories.model import Memory
+from .audit import Report, Survey, survey
 from .baseline import BASELINE, load_baseline, new_findings
+from .fetching import fetch_contents, fetch_history, merge_base
 from .findings import Finding
-from .merge_base import fetch_history, merge_base
 from .notices import Notice
+from .policy import Outcome, Policy, Tally
 
-
-class Policy(NamedTuple):
-    base: str | None = None
-    # None: as the settings say.
-    severity: Severity | None = None
-    fail_on: FailOn | None = None
-    # Files and folders, from the root. None of them: the whole repository.
-    paths: tuple[str, ...] = ()
-    # Also list the findings that the merge base or the baseline has. They still fail nothing.
-    everything: bool = False
-
-    def covers(self, file: str) -> bool:
-        return not self.paths or any(path in self.paths for path in (file, *ancestors(file)))
-
-    def guards(self, severity: Severity) -> bool:
-        return SEVERITIES.index(severity) >= SEVERITIES.index(self.severity or "none")
-
-    def fails(self, finding: Finding) -> bool:
-        enough = finding.level == "contradiction" or self.fail_on in ("suspect", "overdue")
-        return enough and self.guards(finding.severity)
-
-
-class Tally(NamedTuple):
-    memories: int
-    # Those of the memories that are severe enough to fail.
-    guarded: int
-    # New findings; the rest are `known` or `silenced`.
-    contradictions: int
-    suspects: int
-    fixable: int
-    known: int
-    silenced: int
-    overdue: int
-    # Claims.
-    held: int
-    unchecked: int
-    undecided: int
-    # Files.
-    unreadable: int
-    absent: int
-
-
-class Verdict(NamedTuple):
-    snapshot: Snapshot
-    # With the settings filled in.
-    policy: Policy
-    # The id of the merge base.
-    base: str | None
-    memories: tuple[Memory, ...]
-    findings: tuple[Finding, ...]
-    notices: tuple[Notice, ...]
-    failing: frozenset[Finding | Notice]
-    # Why the check as a whole could not be made, each with the way out.
-    obstacles: tuple[str, ...]
-    tally: Tally
-
-    @property
-    def exit_code(self) -> int:
-        if self.obstacles:
-            return 2
-        # An unreadable file stops nothing else from failing, but it never lets a check pass.
-        if len(self.failing) > self.tally.unreadable:
-            return 1
-        return 2 if self.tally.unreadable else 0
+# Mending a path can bring to light a renamed symbol in that file, or a heading in it.
+_FIX_ROUNDS = 4
 
 
 class _Audited(NamedTuple):
@@ -88,62 +26,54 @@ class _Audited(NamedTuple):
     before: Survey | None = None
 
 
-def run_gate(snapshot: Snapshot, policy: Policy, today: date) -> Verdict:
-    audited = _since(policy.base, snapshot) if policy.base is not None else _whole(snapshot)
+def run_gate(snapshot: Snapshot, policy: Policy, today: date) -> Outcome:
+    audited = _whole(snapshot) if policy.base is None else _since(policy.base, snapshot)
     _, settings, collection, report = audited.survey
     policy = policy._replace(
         severity=policy.severity or settings.severity, fail_on=policy.fail_on or settings.fail_on
     )
-    memories = tuple(m for m in collection.memories if not m.retired and policy.covers(m.file))
+    memories = [m for m in collection.memories if not m.retired and policy.covers(m.file)]
     guarded = [memory for memory in memories if policy.guards(memory.severity)]
     new = [finding for finding in audited.new if policy.covers(finding.file)]
     every = [finding for finding in report.findings if policy.covers(finding.file)]
-    overdue, ageless = (
-        _overdue(snapshot, memories, today) if policy.fail_on == "overdue" else ({}, [])
-    )
-    unreadable = [
-        Notice(problem.file, 1, "unreadable", problem.message)
-        for problem in collection.problems
-        if policy.covers(problem.file)
-    ]
-    notices = [n for n in (*report.notices, *audited.notices) if policy.covers(n.file)]
-    failing = [
+    overdue, ageless = _ages(snapshot, memories if policy.fail_on == "overdue" else [], today)
+    unreadable = [Notice(file, 1, "unreadable", cause) for file, cause in collection.problems]
+    remarks = {*report.notices, *audited.notices, *overdue.values(), *unreadable}
+    notices = sorted(notice for notice in remarks if policy.covers(notice.file))
+    failing = (
         *filter(policy.fails, new),
         *(overdue[memory.id] for memory in guarded if memory.id in overdue),
-        *unreadable,
-    ]
+        *(notice for notice in notices if notice.kind == "unreadable"),
+    )
     obstacles = (
-        _nothing_guarded(policy) if not guarded else None,
-        _missing_history(audited, guarded, [m for m in ageless if policy.guards(m.severity)]),
+        None if guarded else _nothing_guarded(policy),
+        _missing_history(audited, guarded, ageless),
+        _missing_contents(audited.survey, guarded),
     )
-    examined = [report.examinations[memory.id] for memory in memories]
-    undecided = sum(len(examination.undecided) for examination in examined)
-    tally = Tally(
-        memories=len(memories),
-        guarded=len(guarded),
-        contradictions=sum(finding.level == "contradiction" for finding in new),
-        suspects=sum(finding.level == "suspect" for finding in new),
-        fixable=sum(finding.fixable for finding in new),
-        known=len(every) - len(new),
-        silenced=sum(policy.covers(silenced.finding.file) for silenced in report.silenced),
-        overdue=len(overdue),
-        held=sum(examination.held for examination in examined),
-        unchecked=sum(examination.unchecked for examination in examined) - undecided,
-        undecided=undecided,
-        unreadable=len(set(unreadable)),
-        absent=len({path for examination in examined for path in examination.absent}),
+    return Outcome(
+        snapshot=snapshot,
+        policy=policy,
+        base=audited.before and audited.before.snapshot.commit,
+        memories=tuple(memories),
+        findings=tuple(every if policy.everything else new),
+        notices=tuple(notices),
+        failing=frozenset(failing),
+        obstacles=tuple(filter(None, obstacles)),
+        tally=_tally(policy, report, memories, new, notices),
     )
-    return Verdict(
-        snapshot,
-        policy,
-        audited.before and audited.before.snapshot.commit,
-        memories,
-        tuple(every if policy.everything else new),
-        tuple(sorted({*notices, *overdue.values(), *unreadable})),
-        frozenset(failing),
-        tuple(filter(None, obstacles)),
-        tally,
-    )
+
+
+def fix_all(outcome: Outcome, today: date) -> tuple[dict[str, bytes], Outcome]:
+    """The files with every proven replacement made, and what the gate says of them."""
+    from .fixes import plan_fixes
+
+    planned: dict[str, bytes] = {}
+    for _ in range(_FIX_ROUNDS):
+        if not (step := plan_fixes(outcome.snapshot, outcome.findings)):
+            break
+        planned |= step
+        outcome = run_gate(outcome.snapshot.with_files(step), outcome.policy, today)
+    return planned, outcome
 
 
 def _whole(snapshot: Snapshot) -> _Audited:
@@ -153,11 +83,12 @@ def _whole(snapshot: Snapshot) -> _Audited:
     gone = len(known) - (len(findings) - len(new))
     if not gone or audited.report.undecided:
         return _Audited(audited, new, [])
-    message = f"{gone:,} of its findings are gone; `memvet check --write-baseline` drops them"
+    message = f"findings that are gone: {gone:,}; `memvet check --write-baseline` drops them"
     return _Audited(audited, new, [Notice(BASELINE, 1, "unused-baseline", message)])
 
 
 def _since(ref: str, snapshot: Snapshot) -> _Audited:
+    """The baseline plays no part: a change could add its own findings to it."""
     from .change import compare
     from .waivers import waivers
 
@@ -167,39 +98,93 @@ def _since(ref: str, snapshot: Snapshot) -> _Audited:
     return _Audited(change.after, new, waivers(change), change.before)
 
 
-def _overdue(snapshot, memories, today):
-    return {}, []
+def _ages(
+    snapshot: Snapshot, memories: Sequence[Memory], today: date
+) -> tuple[dict[str, Notice], set[str]]:
+    """By memory id: those that are overdue, and those that a shallow clone leaves in doubt."""
+    if not memories:
+        return {}, set()
+    from ..memories.decay import standings
+
+    known = standings(snapshot, memories, today)
+    overdue: dict[str, Notice] = {}
+    for memory in memories:
+        if (standing := known[memory.id]).overdue:
+            cause = (
+                f"was due for review on {memory.review_by}"
+                if standing.past_review
+                else f"has gone unverified since {standing.since}"
+            )
+            message = f'"{memory.title}" {cause}; read it, then `memvet memory verify {memory.id}`'
+            overdue[memory.id] = Notice(memory.file, memory.line, "overdue", message)
+    ageing = (memory.id for memory in memories if memory.lifespan != "identity")
+    return overdue, {name for name in ageing if not known[name].certain and name not in overdue}
 
 
 def _nothing_guarded(policy: Policy) -> str | None:
-    if policy.severity != "none":
-        return (
-            f"no memory has severity {policy.severity} or above, so this gate guards nothing; "
-            f"mark a section with <!-- memvet: severity={policy.severity} --> under its heading, "
-            f"or run `memvet memory edit ID --severity {policy.severity}`"
-        )
-    return f"there is no memory in {', '.join(policy.paths)}" if policy.paths else None
+    where = f" in {', '.join(policy.paths)}" if policy.paths else ""
+    if policy.severity == "none":
+        return f"there is no memory{where}" if where else None
+    return (
+        f"no memory{where} has severity {policy.severity} or above, so this gate guards nothing; "
+        f"mark a section with `<!-- memvet: severity={policy.severity} -->` under its heading, "
+        f"or run `memvet memory edit ID --severity {policy.severity}`"
+    )
 
 
-def _missing_history(
-    audited: _Audited, guarded: Sequence[Memory], ageless: Sequence[Memory]
-) -> str | None:
-    """Since a base, only the claims that the change wrote or unsettled have to be decided."""
-    examinations = audited.survey.report.examinations
-    claims = Counter(claim for memory in guarded for claim in examinations[memory.id].undecided)
-    if audited.before:
-        earlier = audited.before.report.examinations.values()
-        unguarded = examinations.keys() - {memory.id for memory in guarded}
-        claims -= Counter(claim for found in earlier for claim in found.undecided) - Counter(
-            claim for name in unguarded for claim in examinations[name].undecided
-        )
-    if claims:
-        named = ", ".join(f"`{claim}`" for claim in list(claims)[:3])
-        more = f" and {len(claims) - 3:,} more claims" if len(claims) > 3 else ""
-        unknown = f"that would decide {named}{more}"
-    elif ageless:
-        unknown = f'that gives the age of "{ageless[0].title}"'
+def _missing_history(audited: _Audited, guarded: Sequence[Memory], ageless: set[str]) -> str | None:
+    if claims := _undecided(audited, {memory.id for memory in guarded}):
+        more = f" and {len(claims) - 3:,} more" if len(claims) > 3 else ""
+        need = f"would decide {', '.join(f'`{claim}`' for claim in claims[:3])}{more}"
+    elif undated := next((memory for memory in guarded if memory.id in ageless), None):
+        need = f'gives the age of "{undated.title}"'
     else:
         return None
     command = fetch_history(audited.survey.snapshot.repository)
-    return f"this shallow clone lacks the history {unknown}; fetch it with: {command}"
+    return f"this shallow clone lacks the history that {need}; fetch it with: {command}"
+
+
+def _missing_contents(audited: Survey, guarded: Sequence[Memory]) -> str | None:
+    snapshot = audited.snapshot
+    examined = (audited.report.examinations[memory.id] for memory in guarded)
+    if any(found.unchecked or found.absent for found in examined) and (
+        command := fetch_contents(snapshot.repository, snapshot.commit)
+    ):
+        return f"this partial clone lacks what files used to hold; fetch it with: {command}"
+    return None
+
+
+def _undecided(audited: _Audited, guarded: set[str]) -> list[str]:
+    """Since a base, only the claims that the change wrote or unsettled have to be decided."""
+    now = audited.survey.report.examinations
+    then = audited.before.report.examinations if audited.before else {}
+    claims = Counter(claim for found in now.values() for claim in found.undecided)
+    claims -= Counter(claim for found in then.values() for claim in found.undecided)
+    at_stake = {claim for name in guarded for claim in now[name].undecided}
+    return [claim for claim in claims if claim in at_stake]
+
+
+def _tally(
+    policy: Policy,
+    report: Report,
+    memories: list[Memory],
+    new: list[Finding],
+    notices: list[Notice],
+) -> Tally:
+    examined = [report.examinations[memory.id] for memory in memories]
+    undecided = sum(len(examination.undecided) for examination in examined)
+    return Tally(
+        memories=len(memories),
+        guarded=sum(policy.guards(memory.severity) for memory in memories),
+        contradictions=sum(finding.level == "contradiction" for finding in new),
+        suspects=sum(finding.level == "suspect" for finding in new),
+        fixable=sum(finding.fixable for finding in new),
+        known=sum(policy.covers(finding.file) for finding in report.findings) - len(new),
+        silenced=sum(policy.covers(silenced.finding.file) for silenced in report.silenced),
+        overdue=sum(notice.kind == "overdue" for notice in notices),
+        held=sum(examination.held for examination in examined),
+        unchecked=sum(examination.unchecked for examination in examined) - undecided,
+        undecided=undecided,
+        unreadable=len({notice.file for notice in notices if notice.kind == "unreadable"}),
+        absent=len({path for examination in examined for path in examination.absent}),
+    )

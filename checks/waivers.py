@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from ..memories.settings import SETTINGS_FILE
 from .audit import Survey
-from .baseline import BASELINE, load_baseline
+from .baseline import BASELINE
 from .change import Comparison
 from .dismissals import Dismissals, dismissal_path
 from .notices import Notice
@@ -105,4 +105,4 @@ def _answers(change: Comparison) -> _Waivers:
 def _baseline(change: Comparison) -> _Waivers:
     base, snapshot = change.before.snapshot, change.after.snapshot
     if snapshot.files.get(BASELINE) not in (None, base.files.get(BASELINE)):
-        yield BASELINE, 1, f"the baseline is changed, and lists {len(load_baseline(snapshot))}"
+        yield BASELINE, 1, f"the baseline is rewritten; {_LATER}"

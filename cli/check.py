@@ -4,14 +4,19 @@ import argparse
 import importlib
 import os
 import sys
+from datetime import date
 
-from ..checks.gate import Policy, Verdict, run_gate
+from ..checks.audit import survey
+from ..checks.baseline import BASELINE, plan_baseline
+from ..checks.fetching import fetch_history
+from ..checks.gate import fix_all, run_gate
+from ..checks.policy import Outcome, Policy
 from ..codebase.errors import MemvetError
 from ..codebase.snapshot import Snapshot
 from ..memories.model import SEVERITIES
 from ..memories.settings import FAIL_ON
 from .options import add_as_of, now, open_repository
-from .terminal import one_line
+from .terminal import counted, one_line, print_json
 
 FORMATS = ("full", "concise", "json", "sarif", "github", "gitlab", "markdown")
 
@@ -46,16 +51,72 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
+    _refuse_conflicts(args)
+    today = now(args).date()
     with open_repository() as repository:
         snapshot = repository.working_tree()
         paths = tuple(_from_root(snapshot, path) for path in args.paths)
         policy = Policy(
             args.base, args.severity, args.fail_on, () if "." in paths else paths, args.all
         )
-        verdict = run_gate(snapshot, policy, now(args).date())
-        print(importlib.import_module(f".reports.{args.format}", __package__).render(verdict))
-    _explain(verdict)
-    return verdict.exit_code
+        if args.write_baseline:
+            snapshot = _write_baseline(snapshot)
+        outcome = run_gate(snapshot, policy, today)
+        if args.diff:
+            return _show_fixes(outcome, today, as_json=args.format == "json")
+        if args.fix:
+            outcome = _fix(outcome, today)
+        print(importlib.import_module(f".reports.{args.format}", __package__).render(outcome))
+    _explain(outcome)
+    return outcome.exit_code
+
+
+def _refuse_conflicts(args: argparse.Namespace) -> None:
+    if args.write_baseline and (args.paths or args.base is not None or args.fix or args.diff):
+        raise MemvetError(
+            "--write-baseline records every finding: drop PATH, --base, --fix and --diff"
+        )
+    if args.diff and args.format not in ("full", "concise", "json"):
+        raise MemvetError(f"--diff prints a patch, which --format {args.format} cannot hold")
+
+
+def _write_baseline(snapshot: Snapshot) -> Snapshot:
+    from ..memories.writer import apply_plan
+
+    report = survey(snapshot).report
+    if report.undecided:
+        command = fetch_history(snapshot.repository)
+        raise MemvetError(
+            f"this shallow clone may hide findings; fetch its history with: {command}"
+        )
+    plan = plan_baseline(report.findings)
+    apply_plan(snapshot, plan)
+    _log(f"wrote {BASELINE}; commit it" if plan[BASELINE] else "no findings, so no baseline")
+    return snapshot.with_files(plan)
+
+
+def _fix(outcome: Outcome, today: date) -> Outcome:
+    from ..memories.writer import apply_plan
+
+    planned, afterwards = fix_all(outcome, today)
+    if planned:
+        apply_plan(outcome.snapshot, dict(planned))
+        _log(f"fixed {', '.join(sorted(planned))}")
+    return afterwards
+
+
+def _show_fixes(outcome: Outcome, today: date, as_json: bool) -> int:
+    from .reports import json, patch
+
+    diff = patch.unified(outcome.snapshot, fix_all(outcome, today)[0])
+    if as_json:
+        print_json(json.document(outcome) | {"diff": diff})
+    else:
+        print(patch.painted(diff), end="")
+    if others := sum(not finding.fixable for finding in outcome.findings):
+        _log(f"{counted(others, 'finding')} with no proven replacement; `memvet check` shows why")
+    _explain(outcome)
+    return outcome.exit_code or int(bool(diff))
 
 
 def _from_root(snapshot: Snapshot, path: str) -> str:
@@ -67,19 +128,14 @@ def _from_root(snapshot: Snapshot, path: str) -> str:
     return target
 
 
-def _explain(verdict: Verdict) -> None:
+def _explain(outcome: Outcome) -> None:
     sys.stdout.flush()
-    for obstacle in verdict.obstacles:
+    for obstacle in outcome.obstacles:
         _log(obstacle)
-    for notice in verdict.notices:
-        if notice.kind == "unreadable":
-            _log(
-                f"could not check {notice.file}; mend it, or list it under `exclude` in the settings"
-            )
-    if not (verdict.memories or verdict.obstacles or verdict.notices):
-        _log(
-            "found no memories (CLAUDE.md, AGENTS.md, rule files or a store), so nothing was checked"
-        )
+    for file in sorted({n.file for n in outcome.notices if n.kind == "unreadable"}):
+        _log(f"could not check {file}; mend it, or list it under `exclude` in the settings")
+    if not (outcome.memories or outcome.obstacles or outcome.notices):
+        _log("found no memories, such as CLAUDE.md or AGENTS.md, so nothing was checked")
 
 
 def _log(message: str) -> None:

@@ -1,1 +1,1 @@
-"""One file a format. Each has `render(verdict) -> str`, and none decides the exit code."""
+"""One file a format. Each has `render(outcome) -> str`, and none decides the exit code."""

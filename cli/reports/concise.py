@@ -1,15 +1,15 @@
 """A line for each finding, in the form that editors jump to."""
 
 from ...checks.findings import Finding
-from ...checks.gate import Verdict
+from ...checks.policy import Outcome
 from ..terminal import Style, one_line, paint
 from .entries import Entry, Label, entries, finding_entry, summary
 
 COLOURS: dict[Label, Style] = {"error": "red", "warning": "yellow", "note": "cyan"}
 
 
-def render(verdict: Verdict) -> str:
-    return "\n".join([*map(entry_line, entries(verdict)), " ".join(summary(verdict))])
+def render(outcome: Outcome) -> str:
+    return "\n".join([*map(entry_line, entries(outcome)), " ".join(summary(outcome))])
 
 
 def finding_line(finding: Finding) -> str:

@@ -4,8 +4,8 @@ from collections import Counter
 from typing import Literal, NamedTuple
 
 from ...checks.findings import Evidence, Finding
-from ...checks.gate import Verdict
 from ...checks.notices import Notice
+from ...checks.policy import Outcome
 from ..terminal import counted
 
 # Only what fails the check is an error.
@@ -27,10 +27,10 @@ class Entry(NamedTuple):
     source: Finding | Notice
 
 
-def entries(verdict: Verdict) -> list[Entry]:
+def entries(outcome: Outcome) -> list[Entry]:
     """The most important first, then by file and line."""
-    found = [finding_entry(finding, finding in verdict.failing) for finding in verdict.findings]
-    found += [_notice_entry(notice, notice in verdict.failing) for notice in verdict.notices]
+    found = [finding_entry(finding, finding in outcome.failing) for finding in outcome.findings]
+    found += [_notice_entry(notice, notice in outcome.failing) for notice in outcome.notices]
     return sorted(found, key=lambda e: (_LABELS.index(e.label), e.file, e.line, e.column))
 
 
@@ -50,8 +50,9 @@ def fingerprints(listed: list[Entry]) -> list[str]:
 
 def finding_entry(finding: Finding, fails: bool) -> Entry:
     label = "error" if fails else "warning" if finding.level == "contradiction" else "note"
+    where = finding.evidence and place(finding.evidence)
     details = [
-        finding.evidence and f"see {place(finding.evidence)}",
+        f"see {where}" if where and where not in finding.message else None,
         finding.commit and f"since {finding.commit[:7]}",
         advice(finding),
     ]
@@ -74,16 +75,16 @@ def place(evidence: Evidence) -> str:
     return f"{where} at {evidence.commit[:7]}" if evidence.commit else where
 
 
-def summary(verdict: Verdict) -> list[str]:
+def summary(outcome: Outcome) -> list[str]:
     """Sentences: what was found, what was left out, and what it means for the gate."""
-    tally = verdict.tally
+    tally = outcome.tally
     found = [counted(tally.contradictions, "contradiction")]
     if tally.fixable:
         found[0] += f" ({tally.fixable:,} fixable with --fix)"
     found += [counted(tally.suspects, "suspect")] if tally.suspects else []
     found += [f"{tally.overdue:,} overdue"] if tally.overdue else []
     found += [f"{counted(tally.unreadable, 'file')} unreadable"] if tally.unreadable else []
-    since = f" new since {verdict.base[:7]}" if verdict.base else ""
+    since = f" new since {outcome.base[:7]}" if outcome.base else ""
     sentences = [
         f"{counted(tally.memories, 'memory', 'memories')}{',' if since else ''}{since}: "
         f"{', '.join(found)}.",
@@ -92,14 +93,14 @@ def summary(verdict: Verdict) -> list[str]:
     if tally.absent:
         sentences.append(f"Skipped {counted(tally.absent, 'file')} whose content is absent.")
     if tally.known:
-        source = "the merge base" if verdict.base else "the baseline"
-        shown = "" if verdict.policy.everything else "; --all lists them"
+        source = "the merge base" if outcome.base else "the baseline"
+        shown = "" if outcome.policy.everything else "; --all lists them"
         sentences.append(f"{counted(tally.known, 'finding')} known from {source}{shown}.")
     if tally.silenced:
         sentences.append(f"{counted(tally.silenced, 'finding')} ignored, dismissed or answered.")
-    if verdict.policy.severity != "none":
+    if outcome.policy.severity != "none":
         guarded = counted(tally.guarded, "memory", "memories")
-        sentences.append(f"Only {guarded} of severity {verdict.policy.severity} or above can fail.")
+        sentences.append(f"Only {guarded} of severity {outcome.policy.severity} or above can fail.")
     return sentences
 
 

@@ -3,7 +3,7 @@
 import unicodedata
 
 from ...checks.findings import Evidence, Finding
-from ...checks.gate import Verdict
+from ...checks.policy import Outcome
 from ...codebase.snapshot import Snapshot
 from ..terminal import Style, counted, one_line, paint
 from .concise import COLOURS, entry_line, tag
@@ -15,20 +15,20 @@ _SUSPECTS_SHOWN = 5
 _CONTEXT = 60
 
 
-def render(verdict: Verdict) -> str:
+def render(outcome: Outcome) -> str:
     blocks: list[str] = []
     lines: list[str] = []
     suspects: list[str] = []
-    for entry in entries(verdict):
+    for entry in entries(outcome):
         if not isinstance(entry.source, Finding):
             lines.append(entry_line(entry))
-        elif entry.label == "note" and not verdict.policy.everything:
+        elif entry.label == "note" and not outcome.policy.everything:
             suspects.append(entry_line(entry))
         else:
-            blocks.append(_diagnostic(entry, entry.source, verdict.snapshot))
+            blocks.append(_diagnostic(entry, entry.source, outcome.snapshot))
     if (hidden := len(suspects) - _SUSPECTS_SHOWN) > 0:
         suspects[_SUSPECTS_SHOWN:] = [f"and {counted(hidden, 'more suspect')}; --all shows each"]
-    headline, *rest = summary(verdict)
+    headline, *rest = summary(outcome)
     closing = [paint(headline, "bold"), *rest]
     return "\n\n".join([*blocks, *("\n".join(part) for part in (lines, suspects, closing) if part)])
 
@@ -49,9 +49,9 @@ def _diagnostic(entry: Entry, finding: Finding, snapshot: Snapshot | None) -> st
         *(_evidence_lines(evidence, margin) if evidence else ()),
     ]
     remarks = {
-        "note": evidence and not evidence.text and evidence.note,
+        "note": evidence.note if evidence and not evidence.text else None,
         "commit": finding.commit and _describe_commit(finding.commit, snapshot),
-        "severity": finding.severity != "none" and finding.severity,
+        "severity": finding.severity if finding.severity != "none" else None,
         "help": advice(finding),
     }
     lines += [

@@ -7,7 +7,7 @@ that nobody touched. The summary lists them all.
 import os
 from collections import Counter
 
-from ...checks.gate import Verdict
+from ...checks.policy import Outcome
 from ..terminal import plain
 from . import markdown
 from .concise import entry_line
@@ -18,14 +18,14 @@ _KEPT = 10
 _COMMANDS = {"error": "error", "warning": "warning", "note": "notice"}
 
 
-def render(verdict: Verdict) -> str:
+def render(outcome: Outcome) -> str:
     if summary_file := os.environ.get("GITHUB_STEP_SUMMARY"):
         with open(summary_file, "a", encoding="utf-8") as file:
-            print(markdown.render(verdict), file=file)
-    lines = [f"::error title=memvet::{_data(obstacle)}" for obstacle in verdict.obstacles]
+            print(markdown.render(outcome), file=file)
+    lines = [f"::error title=memvet::{_data(obstacle)}" for obstacle in outcome.obstacles]
     shown = Counter(error=len(lines))
     left_out: list[str] = []
-    for entry in entries(verdict):
+    for entry in entries(outcome):
         shown[entry.label] += 1
         if shown[entry.label] <= _KEPT:
             lines.append(_annotation(entry))
@@ -34,7 +34,7 @@ def render(verdict: Verdict) -> str:
             left_out.append(entry_line(entry).replace("##[", "## ["))
     if left_out:
         lines += [f"{len(left_out):,} more than GitHub annotates:", *left_out]
-    return "\n".join([*lines, " ".join(summary(verdict))])
+    return "\n".join([*lines, " ".join(summary(outcome))])
 
 
 def _annotation(entry: Entry) -> str:

@@ -3,15 +3,15 @@
 import json
 
 from ...checks.findings import Finding
-from ...checks.gate import Verdict
+from ...checks.policy import Outcome
 from ..terminal import one_line
 from .entries import Entry, entries, fingerprints
 
 _SEVERITIES = {"error": "major", "warning": "minor", "note": "info"}
 
 
-def render(verdict: Verdict) -> str:
-    listed = entries(verdict)
+def render(outcome: Outcome) -> str:
+    listed = entries(outcome)
     return json.dumps(list(map(_issue, listed, fingerprints(listed))), indent=2)
 
 

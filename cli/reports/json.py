@@ -3,28 +3,28 @@
 import json
 
 from ...checks.audit import as_json
-from ...checks.gate import Verdict
+from ...checks.policy import Outcome
 
 
-def render(verdict: Verdict) -> str:
-    return json.dumps(document(verdict), indent=2)
+def render(outcome: Outcome) -> str:
+    return json.dumps(document(outcome), indent=2)
 
 
-def document(verdict: Verdict) -> dict[str, object]:
+def document(outcome: Outcome) -> dict[str, object]:
     return {
         "version": 1,
         "findings": [
-            as_json(finding) | {"fails": finding in verdict.failing} for finding in verdict.findings
+            as_json(finding) | {"fails": finding in outcome.failing} for finding in outcome.findings
         ],
         "notices": [
-            notice._asdict() | {"fails": notice in verdict.failing} for notice in verdict.notices
+            notice._asdict() | {"fails": notice in outcome.failing} for notice in outcome.notices
         ],
         "summary": {
-            **verdict.tally._asdict(),
-            "base": verdict.base,
-            "severity": verdict.policy.severity,
-            "fail_on": verdict.policy.fail_on,
-            "incomplete": verdict.obstacles,
-            "exit_code": verdict.exit_code,
+            **outcome.tally._asdict(),
+            "base": outcome.base,
+            "severity": outcome.policy.severity,
+            "fail_on": outcome.policy.fail_on,
+            "incomplete": outcome.obstacles,
+            "exit_code": outcome.exit_code,
         },
     }

@@ -3,13 +3,13 @@
 import re
 
 from ...checks.findings import Finding
-from ...checks.gate import Verdict
+from ...checks.policy import Outcome
 from ..terminal import counted, one_line
 from .entries import Entry, entries, summary
 
 # GitHub refuses a comment of more than 65,536 characters.
 _MAX_CHARACTERS = 60_000
-_OUTCOMES = ("passed", "failed", "could not check")
+_VERDICTS = ("passed", "failed", "could not check")
 _HEADINGS = {
     "error": "What fails",
     "waiver": "What this change waives",
@@ -18,10 +18,10 @@ _HEADINGS = {
 }
 
 
-def render(verdict: Verdict) -> str:
-    lines = [f"### memvet: {_OUTCOMES[verdict.exit_code]}", "", " ".join(summary(verdict))]
-    lines += [f"\n> {_text(obstacle)}" for obstacle in verdict.obstacles]
-    listed = entries(verdict)
+def render(outcome: Outcome) -> str:
+    lines = [f"### memvet: {_VERDICTS[outcome.exit_code]}", "", " ".join(summary(outcome))]
+    lines += [f"\n> {_text(obstacle)}" for obstacle in outcome.obstacles]
+    listed = entries(outcome)
     room, left_out = _MAX_CHARACTERS, len(listed)
     for group, heading in _HEADINGS.items():
         items: list[str] = []

@@ -6,8 +6,8 @@ from importlib.metadata import version
 from urllib.parse import quote
 
 from ...checks.findings import Finding
-from ...checks.gate import Verdict
 from ...checks.notices import KINDS
+from ...checks.policy import Outcome
 from ...checks.rules import describe
 from ..terminal import one_line
 from .entries import Entry, entries, fingerprints
@@ -15,10 +15,10 @@ from .entries import Entry, entries, fingerprints
 _MAX_DESCRIPTION = 1024
 
 
-def render(verdict: Verdict) -> str:
-    listed = entries(verdict)
+def render(outcome: Outcome) -> str:
+    listed = entries(outcome)
     rules = [_rule(name) for name in sorted({entry.rule for entry in listed})]
-    obstacles = [{"level": "error", "message": _message(text)} for text in verdict.obstacles]
+    obstacles = [{"level": "error", "message": _message(text)} for text in outcome.obstacles]
     run = {
         "tool": {"driver": {"name": "memvet", "version": version("memvet"), "rules": rules}},
         "invocations": [

@@ -1,0 +1,58 @@
+"""The way to this checkout's queue, and who is using it."""
+
+import argparse
+import sys
+from collections.abc import Generator
+from contextlib import contextmanager
+
+from ...memories.store import git_author
+from ...tasks.model import Task
+from ...tasks.queue import Queue, open_queue
+from ...tasks.views import task_json
+from ..options import add_as_of, add_format, open_repository
+from ..terminal import one_line, print_json
+
+SNOOZE_DAYS = 14
+
+
+@contextmanager
+def this_queue(branch: str | None = None) -> Generator[Queue]:
+    with open_repository() as repository, open_queue(repository, branch) as queue:
+        yield queue
+
+
+def reviewer(queue: Queue) -> str:
+    return git_author(queue.repository).name
+
+
+def task_id(text: str) -> int:
+    if (number := text.removeprefix("#")).isdecimal() and len(number) < 20:
+        return int(number)
+    raise argparse.ArgumentTypeError(f"{text!r} is not a task's number; `memvet tasks` lists them")
+
+
+def add_decision_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("id", type=task_id, metavar="ID", help="the task's number")
+    add_format(parser)
+    add_as_of(parser)
+
+
+def report(args: argparse.Namespace, task: Task, message: str) -> int:
+    if args.format == "json":
+        print_json(task_json(task))
+    else:
+        print(one_line(message))
+    return 0
+
+
+def add_reason(parser: argparse.ArgumentParser, purpose: str) -> None:
+    parser.add_argument("-m", "--reason", help=purpose)
+
+
+def reason_for(args: argparse.Namespace) -> str:
+    if args.reason is not None:
+        return args.reason
+    if not sys.stdin.isatty():
+        return "no reason given"
+    print("Reason: ", end="", file=sys.stderr, flush=True)
+    return sys.stdin.readline()

@@ -1,0 +1,51 @@
+"""Named locks that the system frees when their holder dies, so that a kill needs no clean-up."""
+
+import fcntl
+import hashlib
+import os
+import time
+from collections.abc import Callable, Generator
+from contextlib import contextmanager
+
+from sqlalchemy import BigInteger, Engine, func, literal, select
+
+from .errors import Busy
+
+_PAUSE_SECONDS = 0.02
+
+
+@contextmanager
+def file_lock(folder: str, name: str, seconds: float) -> Generator[None]:
+    os.makedirs(folder, exist_ok=True)
+    with open(os.path.join(folder, _digest(name).hex()), "ab") as file:
+
+        def take() -> bool:
+            try:
+                fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            except BlockingIOError:
+                return False
+            return True
+
+        _wait_for(take, name, seconds)
+        yield
+
+
+@contextmanager
+def advisory_lock(engine: Engine, name: str, seconds: float) -> Generator[None]:
+    key = literal(int.from_bytes(_digest(name), signed=True), BigInteger)
+    # A transaction's lock ends with it, also when the connection goes back to a pool.
+    with engine.connect() as db:
+        _wait_for(lambda: db.scalar(select(func.pg_try_advisory_xact_lock(key))), name, seconds)
+        yield
+
+
+def _digest(name: str) -> bytes:
+    return hashlib.sha256(name.encode()).digest()[:8]
+
+
+def _wait_for(take: Callable[[], object], name: str, seconds: float) -> None:
+    deadline = time.monotonic() + seconds
+    while not take():
+        if time.monotonic() >= deadline:
+            raise Busy(f"another {name} is under way; try again when it has finished")
+        time.sleep(_PAUSE_SECONDS)

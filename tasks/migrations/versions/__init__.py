@@ -1,0 +1,1 @@
+"""One file a revision. A package, so that the wheel has it."""

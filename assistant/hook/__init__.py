@@ -1,0 +1,1 @@
+"""Editor hooks. They run at every tool call, so they load no more than `memvet check` does."""

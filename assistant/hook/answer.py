@@ -1,0 +1,45 @@
+"""From an editor's event to the reply, in time and whatever goes wrong."""
+
+import os
+from datetime import date
+
+from ...codebase.errors import MemvetError
+from ...codebase.repository import Repository
+from .deadline import Deliver, turn, within
+from .events import Event, read_event, reply
+from .message import capped
+from .news import news
+from .session import load_session, save_session
+
+_START_SECONDS = 10
+_TOOL_SECONDS = 4
+
+
+def answer(payload: bytes, today: date, seconds: float | None = None) -> str | None:
+    if not (event := read_event(payload)):
+        return None
+    if seconds is None:
+        seconds = _START_SECONDS if event.starts_session else _TOOL_SECONDS
+    context = within(seconds, lambda deliver: respond(event, today, deliver))
+    return reply(event, context) if context else None
+
+
+def respond(event: Event, today: date, deliver: Deliver) -> None:
+    """Outside a repository this raises, and the hook stays silent."""
+    with Repository(event.folder) as repository:
+        os.makedirs(repository.state_dir, exist_ok=True)
+        with turn(os.path.join(repository.state_dir, "hook.lock"), _TOOL_SECONDS) as ours:
+            if not ours:
+                return
+            before = load_session(repository, event)
+            try:
+                context, session = news(repository, event, before, today)
+            except Exception as error:
+                cause = error if isinstance(error, MemvetError | OSError) else repr(error)
+                complaint = f"memvet could not check this repository's memories: {cause}"
+                context = complaint if complaint != before.complaint else ""
+                session = before._replace(complaint=complaint)
+            context = capped(f"{before.unsent}\n\n{context}".strip())
+            save_session(
+                repository, event, session._replace(unsent="" if deliver(context) else context)
+            )

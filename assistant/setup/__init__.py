@@ -1,0 +1,1 @@
+"""What `memvet init` adds to the settings files of editors."""

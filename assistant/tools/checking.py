@@ -1,0 +1,61 @@
+"""The audit, as a tool."""
+
+from typing import Annotated
+
+from pydantic import Field
+
+from ...checks.audit import audit
+from ...checks.findings import Finding
+from ...memories.globs import covers
+from ..results import FindingResult, Paged, Result, next_page
+from ..workspace import Workspace
+from .arguments import Line, Page
+
+_PAGE_SIZE = 25
+
+
+class Unread(Result):
+    file: str
+    message: str
+
+
+class Checked(Paged):
+    findings: list[FindingResult]
+    contradictions: int
+    suspects: int
+    unreadable: list[Unread]
+    """Memory files that could not be checked."""
+    undecided: int
+    """Statements that need history or files which this clone lacks."""
+
+
+def check_memories(
+    workspace: Workspace,
+    path: Annotated[
+        Line | None, Field(description="Only findings in, or about, this file or folder.")
+    ] = None,
+    page: Page = 1,
+) -> Checked:
+    """Report the statements in memories that the code contradicts, then those that are suspect.
+    In a checkout, uncommitted changes count, so call it after you rename, move or remove things.
+    No findings means that what could be checked holds."""
+    catalog, folder = workspace.catalog(), workspace.inside(path or ".")
+    report = audit(catalog.snapshot, catalog.memories, catalog.settings)
+    findings = [finding for finding in report.findings if _concerns(finding, folder)]
+    findings.sort(key=lambda finding: finding.level != "contradiction")
+    contradictions = sum(finding.level == "contradiction" for finding in findings)
+    shown = findings[(page - 1) * _PAGE_SIZE : page * _PAGE_SIZE]
+    return Checked(
+        findings=[FindingResult.model_validate(finding) for finding in shown],
+        total=len(findings),
+        next_page=next_page(page, _PAGE_SIZE, len(findings)),
+        contradictions=contradictions,
+        suspects=len(findings) - contradictions,
+        unreadable=[Unread.model_validate(p) for p in catalog.collection.problems[:_PAGE_SIZE]],
+        undecided=report.undecided + len(report.absent),
+    )
+
+
+def _concerns(finding: Finding, folder: str) -> bool:
+    places = (finding.file, finding.subject, finding.evidence.path if finding.evidence else "")
+    return any(covers(folder, place) for place in places)

@@ -1,0 +1,1 @@
+"""Working the queue with a headless assistant."""

@@ -1,0 +1,131 @@
+"""Claim a task, ask the agent, submit its answer. It ends at a proposal: nothing here approves."""
+
+import time
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, suppress
+from tempfile import TemporaryDirectory
+from threading import Event
+from typing import Literal, NamedTuple
+
+from ...codebase.errors import MemvetError, Refused
+from ...tasks import leases
+from ...tasks.model import Change, Lease
+from ...tasks.proposals import propose
+from .. import prompts
+from ..briefing import briefing
+from ..results import clipped
+from ..tools.arguments import changes_in
+from ..workspace import Workspace
+from .agent import Agent, AgentFailed
+from .answers import Answer, read_answer
+from .export import export
+
+# The agent can take minutes, so the repository is opened anew for each step.
+OpenWorkspace = Callable[[], AbstractContextManager[Workspace]]
+Verdict = Literal["proposed", "released", "refused", "failed"]
+
+_MAX_FAILURES_IN_A_ROW = 3
+_MAX_NOTE = 2000
+
+
+class Limits(NamedTuple):
+    tasks: int = 10
+    minutes: float = 30
+    minutes_per_task: float = 10
+
+
+DEFAULT_LIMITS = Limits()
+
+
+class Outcome(NamedTuple):
+    task_id: int
+    memory: str
+    result: Verdict
+    detail: str
+
+
+def drain(
+    open_workspace: OpenWorkspace,
+    agent: Agent,
+    limits: Limits = DEFAULT_LIMITS,
+    stop: Event | None = None,
+) -> Iterator[Outcome]:
+    """Each open task once, most urgent first, until a limit is reached or `stop` is set."""
+    stop = stop or Event()
+    end = time.monotonic() + limits.minutes * 60
+    tried: list[int] = []
+    failures = 0
+    with TemporaryDirectory(prefix="memvet-work-") as scratch:
+        while len(tried) < limits.tasks and time.monotonic() < end and not stop.is_set():
+            with open_workspace() as workspace:
+                queue = workspace.current_queue()
+                lease = leases.claim(queue, by=workspace.caller, now=workspace.now, skip=tried)
+            if lease is None:
+                return
+            tried.append(lease.task.id)
+            deadline = min(end, time.monotonic() + limits.minutes_per_task * 60)
+            result, detail = _Attempt(open_workspace, agent, lease, deadline, stop).run(scratch)
+            yield Outcome(lease.task.id, lease.task.memory, result, detail)
+            failures = failures + 1 if result == "failed" else 0
+            if failures == _MAX_FAILURES_IN_A_ROW:
+                raise AgentFailed(f"stopped after {failures} failures in a row; the last: {detail}")
+
+
+class _Attempt(NamedTuple):
+    open_workspace: OpenWorkspace
+    agent: Agent
+    lease: Lease
+    deadline: float
+    stop: Event
+
+    def run(self, scratch: str) -> tuple[Verdict, str]:
+        try:
+            return self._converse(*self._prepare(scratch))
+        except MemvetError as error:
+            self._release(str(error))
+            return "refused" if isinstance(error, Refused) else "failed", str(error)
+        except BaseException:
+            self._release("the run was interrupted")
+            raise
+
+    def _prepare(self, scratch: str) -> tuple[str, str]:
+        with self.open_workspace() as workspace:
+            queue = workspace.queue
+            brief = briefing(queue, self.lease).model_dump_json(indent=1)
+            # A copy keeps uncommitted secrets from the presets, and the checkout's editor settings.
+            copied = workspace.on_server or self.agent.is_preset
+            folder = export(queue.tracked(), scratch) if copied else queue.repository.root
+        return f"{prompts.read('headless', 'judging')}\nThe brief:\n\n{brief}\n", folder
+
+    def _converse(self, prompt: str, folder: str) -> tuple[Verdict, str]:
+        answer = None
+        try:
+            answer = self._ask(prompt, folder)
+            return self._submit(answer)
+        except Refused as refusal:
+            if answer:
+                prompt += f"\nYour first answer:\n\n{answer.model_dump_json()}\n"
+            prompt += f"\nYour first answer was refused: {refusal}\n\nAnswer once more.\n"
+        return self._submit(self._ask(prompt, folder))
+
+    def _ask(self, prompt: str, folder: str) -> Answer:
+        # This also finds out, before the agent is paid for, that the task was taken away.
+        with self.open_workspace() as workspace:
+            leases.renew(workspace.queue, self.lease.task.id, self.lease.token, now=workspace.now)
+        return read_answer(self.agent.ask(prompt, folder, self.deadline, self.stop))
+
+    def _submit(self, answer: Answer) -> tuple[Verdict, str]:
+        if answer.action == "release":
+            self._release(answer.reason, disputed=True)
+            return "released", answer.reason
+        edit = Change("edit", answer.text or None, changes_in(answer.metadata))
+        change = edit if answer.action == "edit" else Change(answer.action)
+        with self.open_workspace() as workspace:
+            queue, lease = workspace.current_queue(), self.lease
+            propose(queue, lease.task.id, lease.token, change, answer.reason, now=workspace.now)
+        return "proposed", f"{answer.action}: {answer.reason}"
+
+    def _release(self, reason: str, disputed: bool = False) -> None:
+        task, token, note = self.lease.task.id, self.lease.token, clipped(reason, _MAX_NOTE)
+        with suppress(Refused), self.open_workspace() as workspace:
+            leases.release(workspace.queue, task, token, note, now=workspace.now, disputed=disputed)

@@ -48,11 +48,7 @@ class Survey(NamedTuple):
 
 
 def audit(snapshot: Snapshot, memories: Sequence[Memory], settings: Settings) -> Report:
-    if unknown := [rule for rule in settings.disable if rule not in RULES]:
-        raise MemvetError(
-            f"the setting `disable` names {unknown[0]!r}, which is not a rule; "
-            "`memvet rule` lists them"
-        )
+    refuse_unknown_rules(settings)
     examinations = examine(snapshot, memories)
     dismissals = Dismissals(snapshot)
     findings: list[Finding] = []
@@ -83,6 +79,14 @@ def survey(snapshot: Snapshot) -> Survey:
     settings = load_settings(snapshot)
     collection = load_memories(snapshot, settings)
     return Survey(snapshot, settings, collection, audit(snapshot, collection.memories, settings))
+
+
+def refuse_unknown_rules(settings: Settings) -> None:
+    if unknown := [rule for rule in settings.disable if rule not in RULES]:
+        raise MemvetError(
+            f"{settings.file}: disable names {unknown[0]!r}, which is not a rule; "
+            "`memvet rule` lists them"
+        )
 
 
 def as_json(finding: Finding) -> dict[str, Any]:

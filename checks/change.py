@@ -11,7 +11,7 @@ from ..memories.discovery import load_memories
 from ..memories.identity import identity_of, reidentify
 from ..memories.model import SEVERITIES, Collection, Lifespan, Memory
 from ..memories.settings import FAIL_ON, Settings, load_settings
-from .audit import Survey, audit
+from .audit import Survey, audit, refuse_unknown_rules
 from .baseline import is_personal
 
 # Most lenient first.
@@ -34,6 +34,7 @@ class Comparison(NamedTuple):
 
 def compare(base: Snapshot, snapshot: Snapshot) -> Comparison:
     own_settings = load_settings(snapshot)
+    refuse_unknown_rules(own_settings)
     own = collection = load_memories(snapshot, own_settings)
     # No commit has these, so they are taken to have been there all along.
     personal = filter(

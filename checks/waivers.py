@@ -1,8 +1,9 @@
 """Everything by which a change asks for less checking, listed for whoever reviews it."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 
+from ..memories.model import Memory
 from ..memories.settings import SETTINGS_FILE
 from .audit import Survey
 from .baseline import BASELINE
@@ -12,15 +13,14 @@ from .notices import Notice
 from .suppression import Ignore, ignores_in
 
 _LATER = "that takes effect once this change is merged"
+# Each a file, a line and a message.
+_Waivers = Iterator[tuple[str, int, str]]
 
 
 def waivers(change: Comparison) -> list[Notice]:
     kinds = (_settings, _terms, _retirements, _ignores, _dismissals, _answers, _baseline)
     listed = [waiver for kind in kinds for waiver in kind(change)]
     return [Notice(file, line, "waiver", message) for file, line, message in listed]
-
-
-_Waivers = Iterator[tuple[str, int, str]]
 
 
 def _settings(change: Comparison) -> _Waivers:
@@ -61,10 +61,17 @@ def _retirements(change: Comparison) -> _Waivers:
         if memory.retired and change.origins[memory.id]:
             yield memory.file, memory.line, f'"{memory.title}" is retired as {memory.status}'
     unreadable = {problem.file for problem in change.after.collection.problems}
+    removed: dict[str, list[Memory]] = defaultdict(list)
     for memory in change.before.collection.memories:
         if not memory.retired and memory.id not in continued and memory.file not in unreadable:
-            severity = "" if memory.severity == "none" else f" (severity {memory.severity})"
-            yield memory.file, memory.line, f'"{memory.title}"{severity} is removed'
+            removed[memory.file].append(memory)
+    for file, memories in removed.items():
+        yield file, 1, f"removed: {', '.join(map(_named, memories))}"
+
+
+def _named(memory: Memory) -> str:
+    severity = "" if memory.severity == "none" else f" (severity {memory.severity})"
+    return f'"{memory.title}"{severity}'
 
 
 def _ignores(change: Comparison) -> _Waivers:

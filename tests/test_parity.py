@@ -15,7 +15,7 @@ Call `invoice()` once. Totals are rounded in `src/biling.py`.
 
 It started in `src/main.py`. <!-- memvet: ignore dead-path: only on old branches -->
 
-Seeds are in `src/seeds.py`.
+Sample rows are in `src/seeds.py`.
 """
 KEYS = ("id", "rule", "level", "file", "line", "subject", "message", "replacement", "commit")
 

@@ -206,7 +206,7 @@ def test_new_ignores_dismissals_and_retirements_count_and_are_listed(repo):
     assert checked.notices("waiver") == [
         "new dismissal of dead-path for `src/billing.py` in CLAUDE.md, by Test: it is generated",
         '"Style" is retired as archived',
-        '"Tone" is removed',
+        'removed: "Tone"',
         "new ignore of dead-path: comes back next week",
     ]
     assert check(repo, "--base", "HEAD").notices("waiver") == []

@@ -83,8 +83,8 @@ def test_a_disabled_rule_reports_nothing_and_an_unknown_one_is_refused(repo):
     repo.commit({"src/auth.py": None})
     assert check(repo)[0::2] == (0, "")
     repo.write({"memvet.toml": 'disable = ["dead-paths"]\n'})
-    checked = check(repo)
-    assert checked.code == 2 and "'dead-paths'" in checked.err
+    for checked in (check(repo), check(repo, "--base", "HEAD")):
+        assert checked.code == 2 and "'dead-paths'" in checked.err
 
 
 def test_a_shallow_clone_never_passes_by_not_knowing(repo, tmp_path):

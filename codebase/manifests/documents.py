@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import Any, NamedTuple, cast
 
+_MAX_DEPTH = 100
 # An unclosed string ends with its line, which keeps the scan linear.
 _TOKEN = re.compile(r"""\n|#.*|([:=][ \t]*+)?+(?:"((?:[^"\\\n]|\\.)*+)"?|'([^'\n]*+)'?|([\w-]+))""")
 
@@ -79,6 +80,8 @@ class Node:
 
 
 def read_json(text: str) -> Node:
+    if not text.lstrip().startswith("{"):
+        raise ValueError("not an object")
     return Node(json.loads(text), _KeyLines(text))
 
 
@@ -105,8 +108,9 @@ class YamlNode:
         return self._value("scalar") or ""
 
     @property
-    def span(self) -> slice:
-        return slice(self._node.start_mark.index, self._node.end_mark.index)
+    def identity(self) -> int:
+        """The same for a value and for each alias of it."""
+        return id(self._node)
 
     def items(self) -> list[tuple[str, "YamlNode"]]:
         pairs = self._value("mapping")
@@ -122,8 +126,17 @@ class YamlNode:
 def read_yaml(text: str) -> YamlNode:
     import yaml
 
+    library: Any = yaml
+    loader = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
     try:
-        return YamlNode(cast(Any, yaml).compose(text, yaml.BaseLoader))
+        # libyaml composes by recursion, and crashes the process where Python would raise.
+        depth = 0
+        for event in library.parse(text, loader):
+            depth += isinstance(event, yaml.CollectionStartEvent)
+            depth -= isinstance(event, yaml.CollectionEndEvent)
+            if depth > _MAX_DEPTH:
+                raise ValueError("nested too deeply")
+        return YamlNode(library.compose(text, loader))
     except yaml.YAMLError as error:
         raise ValueError(error) from error
 
@@ -143,10 +156,10 @@ class Element(NamedTuple):
         return next((child.text for child in self.children if child.tag == tag), "")
 
     def walk(self) -> Iterator["Element"]:
-        waiting = [self]
+        waiting: list[Element] = [self]
         while waiting:
             yield (element := waiting.pop())
-            waiting += reversed(element.children)
+            waiting += element.children[::-1]
 
 
 def read_xml(text: str) -> Element:

@@ -1,8 +1,10 @@
 """Which reader each file name has. A new ecosystem is one module and its lines here."""
 
+import re
 from collections.abc import Callable
 from functools import partial
 
+from ..snapshot import as_text
 from . import (
     cargo,
     dotnet,
@@ -30,13 +32,6 @@ RUNNER_FILES: dict[Runner, tuple[str, ...]] = {
     "task": taskfile.FILE_NAMES,
     "poe": ("pyproject.toml", "poe_tasks.toml"),
     "composer": ("composer.json",),
-}
-# An included file may have any name.
-INCLUDE_READERS: dict[Runner, Reader] = {
-    "make": make.makefile,
-    "just": just.justfile,
-    "task": taskfile.taskfile,
-    "poe": python.poe_tasks,
 }
 _VERSION_FILES = {".nvmrc": "node"} | {
     f".{tool}-version": tool for tool in "node python ruby go java bun terraform swift".split()
@@ -70,38 +65,54 @@ _BY_NAME: dict[str, Reader] = {
     **{name: partial(toolchains.version_file, tool) for name, tool in _VERSION_FILES.items()},
     **{name: partial(locks.lock_file, pattern) for name, pattern in locks.PATTERNS.items()},
 }
-_BY_ENDING: dict[str, Reader] = {
-    ".gemspec": ruby.gemfile,
-    ".gradle": jvm.gradle_build,
-    ".gradle.kts": jvm.gradle_build,
-    ".versions.toml": jvm.version_catalog,
-    **dict.fromkeys((".csproj", ".fsproj", ".vbproj", ".props"), dotnet.project),
-    **dict.fromkeys(("Dockerfile", "compose.yml", "compose.yaml"), toolchains.images),
+# Regular expressions for the end of a path.
+_BY_PATTERN: dict[str, Reader] = {
+    r"[^/]*\.gemspec": ruby.gemfile,
+    r"[^/]*\.gradle(?:\.kts)?": jvm.gradle_build,
+    r"[^/]*\.versions\.toml": jvm.version_catalog,
+    r"[^/]*\.(?:csproj|fsproj|vbproj|props)": dotnet.project,
+    r"[^/]*[Dd]ockerfile|Dockerfile\.[^/]*|[^/]*compose\.ya?ml": toolchains.images,
+    r"(?:[^/]*requirements[^/]*|requirements/[^/]*)\.(?:txt|in)": python.requirements_txt,
 }
-_ENDINGS = tuple(_BY_ENDING)
-
-
-def reader_for(path: str) -> Reader | None:
-    name = path[path.rfind("/") + 1 :]
-    if name in _BY_NAME:
-        return _BY_NAME[name]
-    if name.endswith(_ENDINGS):
-        return next(reader for ending, reader in _BY_ENDING.items() if name.endswith(ending))
-    if "requirements" in path and name.endswith((".txt", ".in")):
-        return python.requirements_txt
-    return toolchains.images if name.startswith("Dockerfile.") else None
-
-
-def is_manifest(path: str) -> bool:
-    return reader_for(path) is not None
+_NAMES = "|".join([*map(re.escape, _BY_NAME), *_BY_PATTERN])
+_VENDORED = r"(?:node_modules|vendor|third_party|\.yarn|\.venv)/"
+# Matches the paths of all manifests but those of vendored code.
+MANIFEST_PATH = rf"^(?:(?!{_VENDORED}|requirements/[^/]*\.(?:txt|in)$)[^/]*+/)*+(?:{_NAMES})$"
 
 
 def is_lock(path: str) -> bool:
     return path.rpartition("/")[2] in locks.PATTERNS
 
 
-def parse(reader: Reader, text: str) -> Manifest | None:
-    """None if the text is malformed: such a file proves nothing, least of all a removal."""
+def parse_manifest(path: str, content: bytes) -> Manifest | None:
+    """None if the file is malformed: it then proves nothing, least of all a removal."""
+    reader = _BY_NAME.get(path.rpartition("/")[2]) or next(
+        reader for end, reader in _BY_PATTERN.items() if re.search(rf"(?:^|/)(?:{end})$", path)
+    )
+    return _parse(reader, content)
+
+
+# An included file may have any name, so its runner says how it is read.
+
+
+def parse_makefile(path: str, content: bytes) -> Manifest | None:
+    return _parse(make.makefile, content)
+
+
+def parse_justfile(path: str, content: bytes) -> Manifest | None:
+    return _parse(just.justfile, content)
+
+
+def parse_taskfile(path: str, content: bytes) -> Manifest | None:
+    return _parse(taskfile.taskfile, content)
+
+
+def parse_poe_tasks(path: str, content: bytes) -> Manifest | None:
+    return _parse(python.poe_tasks, content)
+
+
+def _parse(reader: Reader, content: bytes) -> Manifest | None:
+    text = as_text(content)
     if "\0" in text or "\n<<<<<<< " in f"\n{text}":
         return None
     try:

@@ -11,6 +11,7 @@ FILE_NAMES = tuple(
     for suffix in ("yml", "yaml")
     for stem in ("Taskfile", "taskfile")
 )
+_MAX_STEPS = 20
 _TEMPLATE = re.compile(r"\{\{[^{}]*+\}\}")
 
 
@@ -20,18 +21,22 @@ def taskfile(text: str) -> Manifest:
     seen: set[int] = set()
     for name, task in document["tasks"].items():
         # A YAML alias repeats a task for a few bytes, so each body is read once.
-        if task.span.start in seen:
+        if task.identity in seen:
             scripts.append(Script(name, task.line))
             continue
-        seen.add(task.span.start)
-        commands = task["cmds"] if task["cmds"].elements() else task
+        seen.add(task.identity)
         # "<<" merges in tasks from elsewhere.
         name = "*" if name == "<<" else name
-        scripts.append(Script(name, task.line, " ".join(text[commands.span].split())))
+        scripts.append(Script(name, task.line, _recipe(task)))
         scripts += [Script(alias.text, alias.line) for alias in task["aliases"].elements()]
-    included = {entry.span.start: (key, entry) for key, entry in document["includes"].items()}
+    included = {entry.identity: (key, entry) for key, entry in document["includes"].items()}
     includes = [include for pair in included.values() for include in _includes(*pair)]
     return Manifest(runner="task", scripts=(*scripts,), includes=(*includes,))
+
+
+def _recipe(task: YamlNode) -> str:
+    steps = [task, task["cmd"], *task.elements(), *task["cmds"].elements()][:_MAX_STEPS]
+    return "\n".join(step.text or step["cmd"].text or step["task"].text for step in steps).strip()
 
 
 def _includes(namespace: str, entry: YamlNode) -> list[Include]:

@@ -1,0 +1,1 @@
+"""How memories speak of scripts, packages and their versions."""

@@ -1,0 +1,124 @@
+import json
+
+import pytest
+
+from support.checking import after_change, findings, summary
+
+RULE = "missing-script"
+
+
+def package(name="shed", dependencies=(), **scripts):
+    dependencies = dict.fromkeys(dependencies, "1")
+    return json.dumps({"name": name, "scripts": scripts, "dependencies": dependencies}, indent=2)
+
+
+@pytest.mark.parametrize(
+    ("command", "path", "text"),
+    [
+        ("npm run NAME -- --fast", "package.json", '{"scripts": {"NAME": "node x"}}'),
+        ("CI=1 pnpm NAME", "package.json", '{"scripts": {"NAME": "node x"}}'),
+        ("yarn workspace a NAME", "a/package.json", '{"name": "a", "scripts": {"NAME": "x"}}'),
+        ("cd a && bun run NAME", "a/package.json", '{"scripts": {"NAME": "node x"}}'),
+        ("composer NAME", "composer.json", '{"scripts": {"NAME": "phpunit"}}'),
+        ("make -j4 all NAME V=1", "Makefile", "all:\nNAME:\n\tcc x\n"),
+        ("make -C a -f ci.mk NAME", "a/ci.mk", "NAME:\n\tcc x\n"),
+        ("just NAME fast", "justfile", "NAME speed:\n  cc x\n"),
+        ("task NAME", "Taskfile.yml", "tasks:\n  NAME:\n    cmds: [cc x]\n"),
+        ("uv run poe NAME", "pyproject.toml", '[tool.poe.tasks]\nNAME = "cc x"\n'),
+        ("uv run --group a NAME", "pyproject.toml", '[project.scripts]\nNAME = "a:main"\n'),
+        ("NAME --help", "pyproject.toml", '[tool.poetry.scripts]\nNAME = "a:main"\n'),
+        ("cargo run --bin NAME", "Cargo.toml", '[[bin]]\nname = "NAME"\npath = "a.rs"\n'),
+    ],
+)
+def test_a_new_name_over_the_same_recipe_is_a_fix(repo, command, path, text):
+    memory = f"Run `{command.replace('NAME', 'polish')}`.\n"
+    repo.commit({"CLAUDE.md": memory, path: text.replace("NAME", "polish")})
+    commit = repo.commit({path: text.replace("NAME", "buff")})
+    [found] = findings(repo)
+    assert (found.rule, found.subject, found.replacement) == (RULE, "polish", "buff")
+    assert (found.level, found.fixable, found.commit) == ("contradiction", True, commit)
+    assert "polish" in found.evidence.text
+
+
+def test_another_recipe_is_no_rename(repo):
+    before, after = {"package.json": package(lint="a")}, {"package.json": package(check="b")}
+    assert after_change(repo, "`npm run lint`", before, after) == [(RULE, "lint", None)]
+
+
+@pytest.mark.parametrize(
+    "after",
+    [
+        {"Makefile": "include mk/*.mk\n", "mk/a.mk": "test-unit:\n"},
+        {"Makefile": "test-%:\n\ttrue\n"},
+        {"Makefile": "KINDS := unit\n$(addprefix test-,$(KINDS)):\n"},
+        {"Makefile": "include build/fetched.mk\n"},
+        {"Makefile": "<<<<<<< HEAD\n"},
+        {"Makefile": None, "GNUmakefile": "test-unit:\n"},
+    ],
+)
+def test_a_target_that_make_may_still_find_is_left_alone(repo, after):
+    assert after_change(repo, "`make test-unit`", {"Makefile": "test-unit:\n"}, after, None) == []
+
+
+def test_a_missing_settings_file_hides_nothing(repo):
+    before, after = {"Makefile": "include .env\nseed:\n"}, {"Makefile": "include .env\n"}
+    assert after_change(repo, "`make seed`", before, after) == [(RULE, "seed", None)]
+
+
+def test_a_task_leaves_an_included_file(repo):
+    before = {
+        "Taskfile.yml": "includes:\n  web: ./site\n",
+        "site/Taskfile.yml": "tasks: {serve: a, lint: b}\n",
+    }
+    after = {"site/Taskfile.yml": "tasks: {start: a, lint: b}\n"}
+    found = after_change(repo, "`task web:lint web:serve`", before, after)
+    assert found == [(RULE, "web:serve", "web:start")]
+
+
+def test_a_justfile_that_imports_itself_ends(repo):
+    before = {"justfile": "import 'justfile'\nmod web\n", "web.just": "serve:\n  a\n"}
+    found = after_change(repo, "`just web::serve`", before, {"web.just": "other:\n  b\n"})
+    assert found == [(RULE, "web::serve", None)]
+
+
+def test_a_binary_stands_in_for_a_script_only_where_the_runner_allows(repo):
+    before = {"package.json": package(dependencies=["knip"], knip="knip", tsc="tsc -b")}
+    after = {"package.json": package(dependencies=["knip"])}
+    memory = "- `pnpm knip`\n- `pnpm tsc`\n- `npm run knip`\n- `npm run tsc --if-present`\n"
+    after_change(repo, memory, before, after)
+    assert [(f.line, f.subject) for f in findings(repo)] == [(3, "knip")]
+
+
+def test_a_selector_decides_which_package_counts(repo):
+    before = {"a/package.json": package("a", tiles="x"), "b/package.json": package("b", tiles="x")}
+    memory = "- `pnpm -F a tiles`\n- `pnpm --filter=b tiles`\n- `pnpm -r run tiles`\n"
+    after_change(repo, memory, before, {"a/package.json": package("a")})
+    assert [(f.line, f.level) for f in findings(repo)] == [(1, "contradiction")]
+
+
+@pytest.mark.parametrize(("heading", "level"), [("Running", "contradiction"), ("Web", "suspect")])
+def test_a_script_that_is_left_in_another_package(repo, heading, level):
+    before = {"package.json": package(dev="x"), "web/package.json": package("site", dev="y")}
+    memory = f"# {heading}\n\n`npm run dev`\n"
+    found = after_change(repo, memory, before, {"package.json": package()}, level)
+    assert found == [(RULE, "dev", None)]
+
+
+def test_what_never_existed_is_a_suspect_at_most(repo):
+    memory = (
+        "`npm run typecheck`, `npm run <script>`, `pnpm outdated`, `make docs`\n\n"
+        "```\njust run it\n```\n\n```sh\ncd ../elsewhere\nnpm run start\n```\n"
+    )
+    scripts = package(**{"type-check": "tsc"})
+    repo.commit({"CLAUDE.md": memory, "package.json": scripts, "justfile": "a:\n"})
+    assert summary(repo) == []
+    assert summary(repo, "suspect") == [(RULE, "typecheck", "type-check")]
+
+
+def test_an_uncommitted_removal_counts_until_it_is_undone(repo):
+    repo.commit({"CLAUDE.md": "`make seed`", "Makefile": "include a.mk\n", "a.mk": "seed:\n"})
+    assert findings(repo) == []
+    repo.write({"a.mk": "other:\n"})
+    assert [(f.subject, f.commit) for f in findings(repo)] == [("seed", None)]
+    repo.write({"a.mk": "seed:\n"})
+    assert findings(repo) == []

@@ -1,0 +1,133 @@
+import pytest
+
+from support.checking import after_change, findings, summary
+
+RULE = "wrong-version"
+GO = ("go.mod", "module a.test/shed\ngo %s\n", "1.21", "1.24.0")
+NODE = (".nvmrc", "v%s\n", "20.1.0", "22.3.0")
+REACT = ("package.json", '{"dependencies": {"react": "^%s"}}', "18.2.0", "19.1.0")
+PYTHON = ("pyproject.toml", '[project]\nrequires-python = ">=%s"\n', "3.9", "3.12")
+
+
+def after_upgrade(repo, memory, manifest, level="contradiction"):
+    path, text, old, new = manifest
+    return after_change(repo, memory, {path: text % old}, {path: text % new}, level)
+
+
+@pytest.mark.parametrize(
+    ("memory", "manifest", "subject", "replacement"),
+    [
+        ("- **Language**: Go 1.21+", GO, "1.21", "1.24"),
+        ("- **Go version**: 1.21+", GO, "1.21", "1.24"),
+        ("This is a Go 1.21 service.", GO, "1.21", "1.24"),
+        ("# Prerequisites\n\n- Go 1.21 or later", GO, "1.21", "1.24"),
+        ("| Tool | Version |\n|---|---|\n| Go | 1.21 |", GO, "1.21", "1.24"),
+        ("Install first (Node.js `20.1.0` is required).", NODE, "20.1.0", "22.3.0"),
+        ("The app uses Node v20.x.", NODE, "20", "22"),
+        ("- Frontend: React 18, Vite", REACT, "18", "19"),
+        ("- React 18 with hooks", REACT, "18", "19"),
+        ("フロントエンドはReact 18。", REACT, "18", "19"),
+        ("We pin `react@18.2.0`.", REACT, "18.2.0", "19.1.0"),
+        ("The package supports Python 3.9 through 3.13.", PYTHON, "3.9", "3.12"),
+        ('- `requires-python = ">=3.9"`', PYTHON, "3.9", "3.12"),
+        (
+            "A Remix 2.1 app.",
+            ("package.json", '{"dependencies": {"@remix-run/node": "%s"}}', "2.1.0", "2.17.4"),
+            "2.1",
+            "2.17",
+        ),
+        (
+            "Rust 2021 edition",
+            ("Cargo.toml", '[package]\nedition = "%s"\n', "2021", "2024"),
+            "2021",
+            "2024",
+        ),
+        (
+            "Built on .NET 8.",
+            ("a/A.csproj", "<P><TargetFramework>net%s</TargetFramework></P>", "8.0", "9.0"),
+            "8",
+            "9",
+        ),
+        (
+            "Backend: Spring Boot 3.2",
+            ("build.gradle", "id 'org.springframework.boot' version '%s'", "3.2.1", "3.5.0"),
+            "3.2",
+            "3.5",
+        ),
+    ],
+)
+def test_a_version_that_the_manifest_moved_on_from(repo, memory, manifest, subject, replacement):
+    assert after_upgrade(repo, memory, manifest) == [(RULE, subject, replacement)]
+
+
+@pytest.mark.parametrize(
+    ("memory", "manifest"),
+    [
+        ("`slices` is in the library since Go 1.21.", GO),
+        ("Prefer the `min` built-in (Go 1.21+).", GO),
+        ("`clear()` requires Go 1.21+.", GO),
+        ("See the Go 1.21 release notes.", GO),
+        ("# Modern features\n\n- Go 1.21+: `slog`", GO),
+        ("Use Python 3.9+ syntax.", PYTHON),
+        ("CI also runs Python 3.13.", PYTHON),
+        ("We upgraded from React 18.", REACT),
+        ("React 18 in the widget, React 19 here.", REACT),
+        ("Run `npm i react@18` to reproduce it.", REACT),
+        ("- React 19.x", REACT),
+        ("Restart node 20 times.", NODE),
+        ("```\nGo 1.21\n```", GO),
+    ],
+)
+def test_history_features_and_other_numbers_are_left_alone(repo, memory, manifest):
+    assert after_upgrade(repo, memory, manifest, None) == []
+
+
+@pytest.mark.parametrize(
+    ("memory", "manifest"),
+    [("React 18.2 batches every update.", REACT), ("Requires Node 20+.", NODE)],
+)
+def test_what_may_still_be_true_is_a_suspect(repo, memory, manifest):
+    assert after_upgrade(repo, memory, manifest) == []
+    assert [rule for rule, *_ in summary(repo, "suspect")] == [RULE]
+
+
+def test_a_declared_floor_decides_even_if_it_never_matched(repo):
+    repo.commit({"CLAUDE.md": "Requires Go 1.21+.", "go.mod": "module a\ngo 1.24\n"})
+    [found] = findings(repo, "contradiction")
+    assert (found.commit, found.evidence.path, found.evidence.line) == (None, "go.mod", 2)
+
+
+def test_a_pin_does_not_raise_a_floor(repo):
+    before = {"pyproject.toml": PYTHON[1] % "3.9", ".python-version": "3.9"}
+    after = {".python-version": "3.13"}
+    assert after_change(repo, "Requires Python 3.9+.", before, after, None) == []
+
+
+def test_a_service_is_not_its_client_library(repo):
+    repo.commit({"CLAUDE.md": "- Cache: Redis 7.2", "requirements.txt": "redis==5.0.1\n"})
+    assert findings(repo) == []
+
+
+def test_the_lock_file_decides_what_the_manifest_leaves_open(repo):
+    lock = "GEM\n  specs:\n    rails (%s)\n"
+    files = {"Gemfile": 'gem "rails"\n', "Gemfile.lock": lock % "7.1.0"}
+    repo.commit({"CLAUDE.md": "A Rails 7.1 app.", **files})
+    repo.commit({"Gemfile.lock": lock % "7.1.5"})
+    assert findings(repo) == []
+    commit = repo.commit({"Gemfile.lock": lock % "7.2.0"})
+    repo.commit({"Gemfile.lock": lock % "8.0.0"})
+    assert [(f.replacement, f.commit) for f in findings(repo)] == [("8.0", commit)]
+
+
+def test_a_catalog_decides_for_those_who_refer_to_it(repo):
+    before = {
+        "a/package.json": '{"dependencies": {"zod": "catalog:"}}',
+        "pnpm-workspace.yaml": "catalog:\n  zod: ^3.2.0\n",
+    }
+    after = {"pnpm-workspace.yaml": "catalog:\n  zod: ^4.0.0\n"}
+    assert after_change(repo, "We use Zod 3.", before, after) == [(RULE, "3", "4")]
+
+
+def test_a_manifest_that_cannot_be_parsed_proves_nothing(repo):
+    before, after = {"package.json": REACT[1] % "18.2.0"}, {"package.json": "{"}
+    assert after_change(repo, "We use React 18 and `react`.", before, after, None) == []

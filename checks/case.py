@@ -141,7 +141,7 @@ class Case:
     def _told_as_gone(self, mention: Mention) -> bool:
         """Whether another sentence of the memory says that the same thing is no more."""
         others = self._by_text.get(mention.text.removesuffix("()"), ())
-        return any(stance(other) in ("past", "denied") for other in others[:20])
+        return any(stance(other) == "past" for other in others[:20])
 
     @cached_property
     def _by_text(self) -> Mapping[str, list[Mention]]:

@@ -1,7 +1,7 @@
 """Examines memories, again only where something that they depend on has changed."""
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
@@ -18,9 +18,11 @@ if TYPE_CHECKING:
 _PREFIX = "memory "
 
 
-def examine(snapshot: Snapshot, memories: Sequence[Memory]) -> dict[str, Examination]:
-    """By memory id. Retired memories are not examined, but others may link to them."""
-    return _Engine(snapshot, memories).run()
+def examine(
+    snapshot: Snapshot, memories: Sequence[Memory], only: Container[str] | None = None
+) -> dict[str, Examination]:
+    """By memory id. Those retired, or left out of `only`, serve as the targets of links alone."""
+    return _Engine(snapshot, memories).run(only)
 
 
 class _Engine:
@@ -34,13 +36,15 @@ class _Engine:
         inputs = statuses | {"instruction files": "\0".join(self._instruction_files)}
         self._recall = Recall(snapshot, code_version("checks", "codebase"), inputs)
 
-    def run(self) -> dict[str, Examination]:
+    def run(self, only: Container[str] | None) -> dict[str, Examination]:
         live = [memory for memory in self._memories if not memory.retired]
         progress = self._snapshot.repository.progress
         examinations: dict[str, Examination] = {}
         digests = [_digest(memory) for memory in live]
         twins = self._twins(live, digests)
         for done, (memory, digest) in enumerate(zip(live, digests, strict=True)):
+            if only is not None and memory.id not in only:
+                continue
             progress("checking memories", done, len(live))
             twin = self._by_name[twins[memory.id]] if memory.id in twins else None
             name = _PREFIX + digest + (_digest(twin) if twin else "")
@@ -48,7 +52,7 @@ class _Engine:
                 name, partial(self._examine, memory, twin)
             )
         progress("checking memories", len(live), len(live))
-        self._recall.save(drop_unused=_PREFIX)
+        self._recall.save(drop_unused=_PREFIX if only is None else None)
         return examinations
 
     def find(self, name: str) -> Memory | None:
@@ -68,11 +72,7 @@ class _Engine:
         from .case import Case
         from .judgement import judge
 
-        examination = judge(Case(memory, self._code, self, twin))
-        if examination.absent:
-            # A fetch can bring them without changing anything else.
-            self._recall.note("absent")
-        return examination
+        return judge(Case(memory, self._code, self, twin))
 
     @cached_property
     def _code(self) -> "Code":

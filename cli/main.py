@@ -7,6 +7,7 @@ import sys
 from typing import Any
 
 from ..codebase.errors import MemvetError
+from .options import add_folder
 from .terminal import plain
 
 # A command's module has `configure(parser)` and `run(args) -> int`, and is imported only on use:
@@ -65,7 +66,7 @@ def _dispatch(argv: list[str]) -> int:
     top = _top_parser().parse_args(argv or ["--help"])
     command = importlib.import_module(f".{top.command}", __package__)
     parser = argparse.ArgumentParser(f"memvet {top.command}", description=COMMANDS[top.command])
-    _add_folder_option(parser)
+    add_folder(parser)
     command.configure(parser)
     if top.command == "hook":
         # Exit 2 would block the assistant's tool call, so an unknown option is passed over.
@@ -82,22 +83,11 @@ def _top_parser() -> argparse.ArgumentParser:
         epilog=f"commands:\n{listing}",
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
-    _add_folder_option(parser)
+    add_folder(parser)
     parser.add_argument("--version", action=_ShowVersion, nargs=0, help="show memvet's version")
     parser.add_argument("command", choices=COMMANDS, metavar="COMMAND", help=argparse.SUPPRESS)
     parser.add_argument("arguments", nargs=argparse.REMAINDER, help=argparse.SUPPRESS)
     return parser
-
-
-def _add_folder_option(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("-C", type=_enter, metavar="DIR", help="run as if started in DIR")
-
-
-def _enter(folder: str) -> None:
-    try:
-        os.chdir(folder)
-    except OSError as error:
-        raise MemvetError(f"cannot enter {folder}: {error.strerror}") from error
 
 
 class _ShowVersion(argparse.Action):

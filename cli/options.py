@@ -1,13 +1,26 @@
 """Options, and the way to the repository, that commands share."""
 
 import argparse
+import os
 import sys
 import time
 from datetime import UTC, date, datetime
 
+from ..codebase.errors import MemvetError
 from ..codebase.repository import Repository
 
 _QUIET_SECONDS = 1.0
+
+
+def add_folder(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("-C", type=_enter, metavar="DIR", help="run as if started in DIR")
+
+
+def _enter(folder: str) -> None:
+    try:
+        os.chdir(folder)
+    except OSError as error:
+        raise MemvetError(f"cannot enter {folder}: {error.strerror}") from error
 
 
 def add_format(parser: argparse.ArgumentParser) -> None:

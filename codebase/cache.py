@@ -110,6 +110,11 @@ class Cache:
             self.generation += 1
             return work()
 
+    def clear(self) -> None:
+        self.db.close()
+        self._delete()
+        self.db = self._open()
+
     def close(self) -> None:
         self.save()
         self.db.close()

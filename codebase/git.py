@@ -57,6 +57,8 @@ class Git:
         self.folder = folder
         self._settings = dict(_NEUTRAL_SETTINGS)
         self._reader: subprocess.Popen[bytes] | None = None
+        # The blobs that were asked for and that this clone lacks.
+        self.lacking: set[str] = set()
 
     def run(self, *args: str, stdin: bytes | None = None, ok: Sequence[int] = (0,)) -> bytes:
         with self.start(*args, stdin=subprocess.PIPE) as process:
@@ -113,6 +115,7 @@ class Git:
             # In a partial clone, git exits on an object that it may not fetch.
             if not header:
                 self.close()
+            self.lacking.add(blob_id)
             raise Unreadable("its content is absent from this clone")
         size = int(header[2])
         if size > MAX_BLOB_BYTES:
@@ -127,7 +130,9 @@ class Git:
         wanted = set(blob_ids)
         command = ("rev-list", "--objects", "--missing=allow-any", "--ignore-missing", "--stdin")
         present = self.run(*command, stdin="".join(f"{blob}\n" for blob in wanted).encode())
-        return wanted - set(present.decode().split())
+        absent = wanted - set(present.decode().split())
+        self.lacking |= absent
+        return absent
 
     def close(self) -> None:
         reader, self._reader = self._reader, None

@@ -10,7 +10,6 @@ A result lists what it looked at as keys:
     word:WORD     which code has that word, or once lost it
     piece:TEXT    which words of the code have that text in them
     uncommitted   the set of uncommitted changes
-    absent        something that this clone lacks, so the result is not kept
 
 Any other key is one of the caller's `inputs`.
 """
@@ -82,7 +81,10 @@ class Recall:
             try:
                 value = compute()
             except Unreadable:
-                self._under_way[-2][0].add("absent")
+                # The result around this one now depends on all that led to the failure.
+                (outer_keys, outer_sources), (keys, sources) = self._under_way[-2:]
+                outer_keys |= keys
+                outer_sources |= sources
                 raise
             finally:
                 keys, sources = self._under_way.pop()
@@ -95,17 +97,15 @@ class Recall:
         self._under_way[-1][1][name] = self._results[name].revision
         return self._results[name].value
 
-    def save(self, drop_unused: str) -> None:
+    def save(self, drop_unused: str | None) -> None:
         """Keep the results, but for the unused ones whose names start with `drop_unused`."""
         if not self._changed:
             return
-        # What is made from a result that cannot be kept cannot be kept either.
-        self._results = {n: r for n, r in self._results.items() if "absent" not in r.keys}
-        self._sound = set()
         results = {
             name: result
             for name, result in self._results.items()
-            if self._is_sound(name) and (name in self._used or not name.startswith(drop_unused))
+            if self._is_sound(name)
+            if name in self._used or not (drop_unused and name.startswith(drop_unused))
         }
         commit, commits = self._snapshot.commit, self._commits
         if commit not in commits:

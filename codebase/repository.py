@@ -12,6 +12,8 @@ from .snapshot import Snapshot, commit_snapshot, working_snapshot
 
 Progress = Callable[[str, int, int], None]
 
+_LACKING = "lacking blobs"
+
 
 def _no_progress(step: str, done: int, total: int) -> None:
     pass
@@ -48,7 +50,12 @@ class Repository:
 
     @cached_property
     def cache(self) -> Cache:
-        return Cache(os.path.join(self.state_dir, "cache", "cache.sqlite3"))
+        cache = Cache(os.path.join(self.state_dir, "cache", "cache.sqlite3"))
+        lacked: set[str] = cache.get(_LACKING) or set()
+        if lacked and self.git.absent(lacked) != lacked:
+            # What was worked out without them may be wrong, now that a fetch has brought some.
+            cache.clear()
+        return cache
 
     @cached_property
     def boundary(self) -> str:
@@ -75,7 +82,12 @@ class Repository:
     def close(self) -> None:
         self.git.close()
         if "cache" in vars(self):
-            vars(self).pop("cache").close()
+            cache: Cache = vars(self).pop("cache")
+            if self.git.lacking and not self.git.lacking <= (
+                known := cache.get(_LACKING) or set[str]()
+            ):
+                cache.put(_LACKING, self.git.lacking | known)
+            cache.close()
 
     def __enter__(self) -> Self:
         return self

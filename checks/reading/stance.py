@@ -63,13 +63,15 @@ _DENIED_AFTER = re.compile(
 )
 _BAN = _words(
     r"(?:do not|don't|never|must not|should not|shouldn't)"
+    r"(?! \w+[^e]ed\b)"
     r"(?! (?:\w+ly |hand-)?(?:edit|modify|touch|change|delete|remove|forget|skip|bypass|commit))"
     r"|avoid|forbidden|banned|prohibited|instead of|rather than|in place of|unlike"
 )
 _REJECTED = re.compile(rf"\b(?:not|nor|over|than)\s++(?:an?\s++|the\s++)?{_LIST_TAIL}", re.I)
 _BANNED_AFTER = re.compile(r"\W*(?:is|are) (?:banned|forbidden|prohibited|not allowed)", re.I)
 _PLAN = _words(
-    r"would|planned|plan to|todo|future|proposed|deferred|upcoming|eventually|not yet|hypothetical"
+    r"would|planned|plan to|todo|in (?:the )?future|proposed|deferred"
+    r"|upcoming|eventually|not yet|hypothetical"
     r"|will (?:be )?(?:add|creat|introduc|live|mov|becom)\w*|to be (?:added|created|written)"
 )
 _TO_CREATE = re.compile(
@@ -133,7 +135,7 @@ def _in_sentence(mention: Mention) -> Stance:
         return "past"
     if _PLAN.search(f"{before} {after}") or _TO_CREATE.search(before):
         return "planned"
-    if _EXAMPLE.search(mention.before):
+    if _EXAMPLE.search(mention.before.rpartition(";")[2]):
         return "example"
     around = f"{mention.before} {mention.after}"
     hedged = _STORY.search(around) or retells(around)

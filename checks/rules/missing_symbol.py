@@ -11,6 +11,7 @@ they are all but the same. A name that lives on in strings alone is a suspect, u
 that was renamed. Names that the project never defined, such as a library's, are not checked.
 """
 
+import re
 from collections.abc import Iterator
 
 from ...codebase.filetypes import is_test
@@ -18,9 +19,12 @@ from ..case import Case
 from ..symbols.bodies import cite
 from ..symbols.claims import NameClaim, is_reference
 from ..symbols.past import Loss, lost_definition, successor
-from ..symbols.resolution import definition_of, named_in_files
+from ..symbols.resolution import belongs, definition_of, named_in_files
 from ..symbols.uses import names_a_module, presence
 from ..verdicts import Broken, Holds, Unresolved, Verdict
+
+# A sample that defines a name may be inventing it.
+_DEFINING = re.compile(r"\b(?:def|fn|func|function|fun) $|^\s*(?:public|private|protected) [^=(]*$")
 
 
 def check(case: Case) -> Iterator[Verdict]:
@@ -51,17 +55,22 @@ def _lost(case: Case, claim: NameClaim, loss: Loss, in_strings: bool) -> Iterato
     # A sample's own names can match an old definition by chance.
     if not written_first and (not claim.alone or is_test(change.path)):
         return
+    foreign = claim.qualifier is not None and not belongs(loss.defined, claim.qualifier)
+    # Only a member can follow a qualifier that is not its own: that is then a variable.
+    if foreign and not definition.owners:
+        return
     heir = successor(case.code, loss)
     renamed_type = bool(heir) and definition.kind in ("class", "enum", "type")
     if in_strings and not heir:
         return
-    sure = not in_strings or renamed_type
+    sure = (not in_strings or renamed_type) and not _DEFINING.search(mention.before)
     if not heir:
         evidence = case.quote_removed(change, definition.line, "its last definition")
         message = f"`{claim.name}` is no longer defined"
         yield Broken(mention, message, change.position, evidence=evidence, sure=sure)
         return
     path, _, new = heir.defined
+    fixable = heir.proven and not foreign
     evidence = case.quote(path, new.line, "the same body" if heir.proven else "a similar body")
     message = f"`{claim.name}` was {'renamed to' if heir.proven else 'replaced by'} `{new.name}`"
-    yield Broken(mention, message, change.position, new.name, heir.proven, evidence, sure)
+    yield Broken(mention, message, change.position, new.name, fixable, evidence, sure)

@@ -16,7 +16,7 @@ from collections.abc import Iterator
 from ...codebase.code import Code
 from ...codebase.languages import outline
 from ..case import Case
-from ..symbols.claims import NameClaim
+from ..symbols.claims import NameClaim, parts_of
 from ..symbols.past import Loss, lost_definition, lost_use, successor
 from ..symbols.resolution import Named, belongs, is_home, named_in_files
 from ..symbols.uses import (
@@ -95,7 +95,9 @@ def _qualified(case: Case, claim: NameClaim, qualifier: str) -> Iterator[Verdict
     changes = [
         change
         for change in code.removals(claim.name, case.born(claim.mention))
-        if change.path in places or is_home(change.path, qualifier)
+        if change.path in places
+        or is_home(change.path, qualifier)
+        or is_home(change.path, "_".join(parts_of(qualifier)))
     ]
     loss = lost_definition(code, claim.name, changes, lambda defined: belongs(defined, qualifier))
     if loss and not _takes_everything(code, loss.change.path):

@@ -47,7 +47,7 @@ def _is_spelled_out(claim: NameClaim) -> bool:
     if not claim.distinctive or parts_of(claim.name)[0] in _PLACEHOLDERS:
         return False
     if mention.statement.kind == "code":
-        marked = claim.name.isupper() or bool(claim.qualifier)
+        marked = claim.name.isupper() or bool(claim.qualifier and not mention.before.endswith("."))
     else:
         marked = claim.alone or mention.form == "bold"
     return marked and stance(mention) in (("asserted", "hedged") if claim.alone else ("asserted",))

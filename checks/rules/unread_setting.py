@@ -14,11 +14,18 @@ from collections.abc import Iterator
 
 from ...codebase.filetypes import is_program
 from ...codebase.history import Change
+from ...codebase.languages import language_of
 from ..case import Case
 from ..symbols.claims import NameClaim, is_reference, name_claims
 from ..symbols.past import lost_use, swapped_word
 from ..symbols.uses import line_of, names_a_module, presence
 from ..verdicts import Broken, Verdict
+
+# These tools go on reading their variables, whatever the project does.
+_TOOL_PREFIXES = tuple(
+    """AWS_ CARGO_ CGO_ DOCKER_ DOTNET_ GH_ GIT_ GITHUB_ JAVA_ NODE_ NPM_ OTEL_ PIP_ PYTHON RAILS_
+    RUST_ UV_ XDG_""".split()
+)
 
 
 def check(case: Case) -> Iterator[Verdict]:
@@ -35,16 +42,14 @@ def check(case: Case) -> Iterator[Verdict]:
         change = lost_use(code, claim.name, removals)
         if change and (claim.name.isupper() or case.first_written(claim.mention) < change.position):
             verdict = _unread(case, claim, change)
-            if verdict.sure or claim.alone or claim.name.isupper():
+            if verdict.sure or claim.alone:
                 yield verdict
 
 
 def _unread(case: Case, claim: NameClaim, change: Change) -> Broken:
     name, code = claim.name, case.code
     before = code.text(change.path, change.old)
-    quoted = re.search(rf"""["'`]{name}["'`]|env\.{name}\b|\$\{{?{name}\b""", before)
-    keyed = re.search(rf"""^[\s"'-]*(?:export )?{name}["']?\s*[:=]""", before, re.MULTILINE)
-    own = quoted or (keyed if name.isupper() or not is_program(change.path) else None)
+    own = _declaration(name, change.path, before)
     new_name = swapped_word(code, name, [change]) if own else None
     what = "is no longer read" if name.isupper() else "is no longer in the code"
     if new_name and (
@@ -59,6 +64,20 @@ def _unread(case: Case, claim: NameClaim, change: Change) -> Broken:
     is_key = "_" in name or (claim.alone and name[0].islower())
     sure = bool(own) and is_key and (bool(new_name) or not _may_be_composed(case, name, change))
     return Broken(claim.mention, message, change.position, new_name, True, evidence, sure)
+
+
+def _declaration(name: str, path: str, text: str) -> re.Match[str] | None:
+    """Where the file read the variable or declared the key. Setting another tool's is neither."""
+    key = rf"""^[\s"'-]*(?:export )?{name}["']?\s*[:=]"""
+    if not name.isupper():
+        pattern = rf"""["'`]{name}["'`]""" + ("" if is_program(path) else f"|{key}")
+    elif language_of(path) in (None, "shell"):
+        pattern = rf"\$\{{{name}:?[-=?]" if re.search(key, text, re.M) else rf"\$[{{(]?{name}\b"
+    else:
+        # A key counts where a schema follows it.
+        schema = rf"^\s*{name}: (?!process|env)\w+[.(]"
+        pattern = rf"""(?:["'`]{name}["'`]\]?+|env\.{name}\b)(?! ?(?:=[^=]|:))|{schema}"""
+    return None if name.startswith(_TOOL_PREFIXES) else re.search(pattern, text, re.MULTILINE)
 
 
 def _may_be_composed(case: Case, name: str, change: Change) -> bool:

@@ -106,7 +106,7 @@ def _judge(
     value = values.pop()[0]
     if any(other.scale_to(value, old) for other in quantities(mention.statement)):
         return None
-    telling = quantity.unit or quantity.number >= 10
+    telling = max(quantity.number, quantity.number * lost.scale) >= 10
     if lost.overlap < 2 and not telling:
         return None
     replacement = quantity.restated(value / lost.scale)

@@ -55,9 +55,10 @@ class Quantity(NamedTuple):
             seconds = _SECONDS[self.unit]
             if units := _CODE_UNIT.findall(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", line)):
                 return (seconds / _CODE_SECONDS[units[-1].lower()],)
-            return (1, seconds, seconds * 1000)
+            return (seconds, seconds * 1000) if line else (1, seconds, seconds * 1000)
         if self.unit in _SIZES:
-            return (1, 1024 ** _SIZES[self.unit], 1000 ** _SIZES[self.unit])
+            in_bytes = (1024 ** _SIZES[self.unit], 1000 ** _SIZES[self.unit])
+            return (1, *in_bytes) if not line or self.unit in line.lower() else in_bytes
         return {"k": (1000, 1024), "%": (1, 0.01)}.get(self.unit, (1,))
 
     def scale_to(self, value: float, line: str) -> float | None:

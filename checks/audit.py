@@ -1,6 +1,6 @@
 """The one core behind the command line, CI, MCP and the daemon. It has no clock."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from typing import Any, Literal, NamedTuple
 
 from ..codebase.errors import MemvetError
@@ -47,9 +47,15 @@ class Survey(NamedTuple):
     report: Report
 
 
-def audit(snapshot: Snapshot, memories: Sequence[Memory], settings: Settings) -> Report:
+def audit(
+    snapshot: Snapshot,
+    memories: Sequence[Memory],
+    settings: Settings,
+    only: Container[str] | None = None,
+) -> Report:
+    """With `only`, the memories with other ids are left unexamined."""
     refuse_unknown_rules(settings)
-    examinations = examine(snapshot, memories)
+    examinations = examine(snapshot, memories, only)
     dismissals = Dismissals(snapshot)
     findings: list[Finding] = []
     silenced: list[Silenced] = []

@@ -2,8 +2,10 @@
 
 from collections.abc import Iterable
 from datetime import date
+from functools import partial
 from typing import NamedTuple
 
+from ..codebase.cache import code_version
 from ..codebase.errors import Unreadable
 from ..codebase.snapshot import Snapshot
 from .findings import Finding
@@ -47,9 +49,11 @@ class Dismissals:
     def __init__(self, snapshot: Snapshot) -> None:
         self.by_id: dict[str, Dismissal] = {}
         self.notices: list[Notice] = []
+        version = code_version("checks/dismissals.py", "checks/records.py")
         for path in [p for p in snapshot.files if p.startswith(FOLDER) and p.endswith(".json")]:
             try:
-                dismissal = _read(snapshot, path)
+                key = f"dismissal:{version}:{snapshot.files[path]}"
+                dismissal = snapshot.repository.cache.remember(key, partial(_read, snapshot, path))
                 self.by_id[dismissal.id] = dismissal
             except Unreadable as error:
                 message = f"this dismissal has no effect: {error}"

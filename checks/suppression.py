@@ -14,8 +14,9 @@ from ..memories.model import Memory, Passage
 from .findings import Finding
 from .rules import RULES
 
-_MENTION = re.compile(r"memvet\s*:?\s*ignore", re.IGNORECASE)
-_COMMENT = re.compile(rb"<!--\s*memvet\s*:?\s*ignore(.*?)(?:-->|\Z)", re.IGNORECASE | re.DOTALL)
+_MENTION = re.compile(r"memvet[\s:]*ignore", re.IGNORECASE)
+# \xc2\xa0 is a no-break space.
+_COMMENT = re.compile(rb"(?is)<!--[\s\xc2\xa0]*memvet[\s\xc2\xa0:]*ignore(.*?)(?:-->|\Z)")
 # People also write `ignore=RULE reason="..."`, `ignore[RULE] ...` and `ignore RULE -- ...`.
 _PARTS = re.compile(
     r"[\s=:\[(]*(?P<rules>\w+(?:-\w+)*(?:\s*,\s*\w+(?:-\w+)*)*)?"

@@ -39,6 +39,7 @@ def test_a_comment_covers_its_line_or_the_next_block(repo, notes, lines_left):
     "written",
     [
         "memvet: ignore dead-path: not ours",
+        "\xa0memvet:\xa0ignore\xa0dead-path:\xa0not\xa0ours",
         "memvet:ignore dead-path not ours",
         "Memvet: IGNORE Dead-Path -- not ours",
         'memvet: ignore=dead-path reason="not ours"',

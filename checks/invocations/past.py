@@ -26,6 +26,8 @@ class Withdrawal(NamedTuple):
     # Its declaration just before.
     place: Place
     successor: str | None
+    # It may still be taken, in a way that cannot be read.
+    hidden: bool
 
 
 def withdrawal(code: Code, program: str, words: Sequence[Word], step: Step) -> Withdrawal | None:
@@ -44,9 +46,9 @@ def withdrawal(code: Code, program: str, words: Sequence[Word], step: Step) -> W
             if after and after.place:
                 # It went later, in a way that left no trace under its name.
                 return None
-            if _only_hidden(code, position, before, after or step):
-                return None
-            return Withdrawal(position, before.place, after and _successor(before, after, step))
+            successor = after and _successor(before, after, step)
+            hidden = _only_hidden(code, position, before, after or step)
+            return Withdrawal(position, before.place, successor, hidden)
         return None
 
     route = [command.place.names[:1] for command in step.path]

@@ -26,7 +26,7 @@ def _judge(case: Case, invocation: Invocation) -> Iterator[Verdict]:
         if step.place:
             yield Holds(mention)
         elif gone := withdrawal(case.code, program, words, step):
-            if written or _held_whole(case, invocation, gone):
+            if not gone.hidden and (written or _held_whole(case, invocation, gone)):
                 yield _withdrawn(case, invocation, step, gone)
         elif written and not any(command.unknowns for command in step.path):
             yield Unresolved(mention)

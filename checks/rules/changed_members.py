@@ -1,0 +1,93 @@
+"""A list of an enum's variants, or of a type's fields, was right and no longer is.
+
+Lists count in a sentence, as bullets or table rows, and as a definition in a fenced block. Names
+match in any letter case, and variants by their values too. Typed constants in Go, unions of strings
+and Rails enums count as enums.
+
+    A `Trigger` is cron, event, webhook or manual.    (Webhook was removed)
+
+A member that is gone is a contradiction where the memory names the type, or listed all of it.
+A list that was complete and now lacks a member is a contradiction if it counts ("four types") or
+says that it is whole ("either", "one of"), a suspect if it does neither, and fine after "e.g.".
+"""
+
+from collections.abc import Iterator
+
+from ...codebase.languages.model import Definition
+from ..case import Case
+from ..reading.statement import CODE_MASK, Mention
+from ..shapes.lists import listings
+from ..shapes.matches import Match, best_match, lives_on
+from ..shapes.members import by_spelling, counted, fold
+from ..shapes.timeline import State, Timeline
+from ..verdicts import Broken, Doubted, Holds, Verdict
+
+_MAX_SHOWN = 4
+# So many names do not all belong to one enum by chance.
+_TELLING_ITEMS = 4
+
+
+def check(case: Case) -> Iterator[Verdict]:
+    for listing in case.once(listings):
+        if not (match := best_match(case, listing)):
+            continue
+        timeline, present = Timeline(case.code, match.defined), by_spelling(match.now.members)
+        missing = [item for item in listing.items if fold(item.text) not in present]
+        faults = [fault for item in missing if (fault := _lost(case, match, timeline, item))]
+        if faults:
+            yield from faults
+        elif grown := _outgrown(case, match, timeline):
+            yield grown
+        elif not missing:
+            yield Holds(listing.items[0])
+
+
+def _lost(case: Case, match: Match, timeline: Timeline, item: Mention) -> Broken | None:
+    name, owner = fold(item.text), match.defined.definition
+
+    def probes() -> Iterator[int]:
+        yield case.line_written(item)
+        yield case.first_written(item)
+        yield from timeline.before_removals(item.text) if match.named else ()
+
+    def had_it(state: State) -> bool:
+        return name in by_spelling(state.members) and match.is_right(state)
+
+    broke = timeline.broke(had_it, probes())
+    if not broke or name in by_spelling(broke.after.members):
+        return None
+    member, matched = by_spelling(broke.before.members)[name], len(match.found_in(broke.before))
+    if (matched < 3 and not match.named) or lives_on(case.code, member, match.now, broke.before):
+        return None
+    as_code = item.statement.prose[item.start] == CODE_MASK and not match.listing.partial
+    sure = match.named or match.is_all_of(broke.before) or (as_code and matched >= _TELLING_ITEMS)
+    message = f"`{owner.name}` no longer has `{member.name}`"
+    evidence = case.quote(match.now.path, owner.line, f"it has {_some(counted(match.now))}")
+    return Broken(item, message, broke.position, evidence=evidence, sure=sure)
+
+
+def _outgrown(case: Case, match: Match, timeline: Timeline) -> Broken | Doubted | None:
+    listing, members, listed = match.listing, counted(match.now), match.found_in(match.now)
+    others = [member for member in members if member.name not in listed]
+    if not others or listing.partial:
+        return None
+    is_enum, long = others[0].kind == "variant", len(listed) >= _TELLING_ITEMS - match.named
+    if not (listing.whole or (is_enum and long)):
+        return None
+    subject = listing.count.mention if listing.count else listing.items[-1]
+    total = len(members)
+    message = f"`{match.defined.definition.name}` has {total} members, also {_some(others)}"
+    evidence = case.quote(match.now.path, others[0].line, "not in the list")
+    count = listing.count and listing.count.respelled(total)
+    if broke := timeline.broke(match.is_all_of, [case.line_written(subject)]):
+        return Broken(
+            subject, message, broke.position, count, False, evidence, listing.whole, str(total)
+        )
+    if listing.whole and is_enum and match.named and len(listed) == len(listing.items):
+        return Doubted(subject, message, None, count, evidence, str(total))
+    return None
+
+
+def _some(members: list[Definition]) -> str:
+    shown = ", ".join(f"`{member.name}`" for member in members[:_MAX_SHOWN])
+    return shown + (f" and {len(members) - _MAX_SHOWN} more" if len(members) > _MAX_SHOWN else "")

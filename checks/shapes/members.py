@@ -1,0 +1,120 @@
+"""The enums and classes that a list or a count can mean, and the names of their members."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+
+from ...codebase.code import Code
+from ...codebase.filetypes import is_test
+from ...codebase.languages import can_parse, outline
+from ...codebase.languages.model import Definition
+from ..case import Case
+from ..reading.statement import Mention, Statement
+from ..symbols.claims import name_claims, parts_of
+from ..symbols.uses import Defined, definitions, definitions_in
+from .timeline import State
+
+_MAX_FILES_PARSED = 20
+_MAX_WORDS_SOUGHT = 8
+_MAX_OWNERS = 4
+_STRING = re.compile(r"""["':]([\w.-]+)["']?""")
+
+
+def fold(name: str) -> str:
+    """Equal for `FullJob`, `FULL_JOB` and `full-job`."""
+    return "".join(parts_of(name))
+
+
+def counted(state: State) -> list[Definition]:
+    """Its variants or, if it has none, its fields."""
+    for kind in ("variant", "field"):
+        if found := {m.name: m for m in state.members if m.kind == kind}:
+            return list(found.values())
+    return []
+
+
+def by_spelling(members: Iterable[Definition]) -> dict[str, Definition]:
+    """`StatusOpen = "opened"` of `Status` goes by its name, by "open" and by its value."""
+    found: dict[str, Definition] = {}
+    for member in members:
+        name, owner = fold(member.name), fold(member.owners[-1])
+        spellings = [name]
+        if member.kind == "variant":
+            value = _STRING.fullmatch(member.value or "")
+            spellings += [name.removeprefix(owner), name.removesuffix(owner)]
+            spellings += [fold(value[1])] if value else []
+        found |= dict.fromkeys(filter(None, spellings), member)
+    return found
+
+
+def owners_named(case: Case, lead: Statement, items: Iterable[Mention] = ()) -> list[Defined]:
+    """The types that a statement, or the one that introduces it, names."""
+    listed = {item.text for item in items}
+    names = [
+        name
+        for statement in (lead, lead.previous, lead.parent)
+        for name in case.once(_type_names).get(statement, ())
+        if name not in listed
+    ]
+    return [d for name in [*dict.fromkeys(names)][:_MAX_OWNERS] for d in types(case.code, name)]
+
+
+def _type_names(case: Case) -> dict[Statement | None, list[str]]:
+    found: dict[Statement | None, list[str]] = {}
+    for claim in case.once(name_claims):
+        if (claim.alone or claim.distinctive) and claim.name[0].isupper():
+            found.setdefault(claim.mention.statement, []).append(claim.name)
+    return found
+
+
+def types(code: Code, name: str) -> list[Defined]:
+    """Each definition of that name that has members, and the enums inside it."""
+    found = definitions(code, name)
+    if found is None:
+        found = _in_namesake_files(code, name) or definitions(code, name, "enum") or []
+    homes = dict.fromkeys((path, blob) for path, blob, _ in found if not is_test(path))
+    return [
+        holder
+        for path, blob in homes
+        for holder in _holders(code, path, blob)
+        if name in (holder.definition.name, *holder.definition.owners[-1:])
+    ]
+
+
+def _in_namesake_files(code: Code, name: str) -> list[Defined]:
+    """A name that is all over the code is mostly defined in a file called after it."""
+    paths = [
+        p for p in code.files_with(name) if fold(p.rpartition("/")[2].split(".")[0]) == fold(name)
+    ]
+    return [
+        d
+        for path in paths[:_MAX_FILES_PARSED]
+        for d in definitions_in(code, path, code.blob(path), name)
+    ]
+
+
+def enums_with(code: Code, items: Iterable[Mention]) -> list[Defined]:
+    """The enums in the files that have most of these words."""
+    names = [item.text for item in items][:_MAX_WORDS_SOUGHT]
+    hits = Counter(path for name in names for path in _files_with_member(code, name))
+    enough = max(2, len(names) * 2 // 3)
+    likely = sorted((-count, path) for path, count in hits.items() if count >= enough)
+    return [
+        holder
+        for _, path in likely[:_MAX_FILES_PARSED]
+        for holder in _holders(code, path, code.blob(path) or "", kinds=("variant",))
+    ]
+
+
+def _files_with_member(code: Code, name: str) -> set[str]:
+    spellings = {name, fold(name), "_".join(parts_of(name))}
+    found = {path for spelling in spellings for path in code.files_with(spelling)}
+    return {path for path in found if can_parse(path) and not is_test(path)}
+
+
+def _holders(
+    code: Code, path: str, blob: str, kinds: tuple[str, ...] = ("variant", "field")
+) -> Iterator[Defined]:
+    found = code.fact(path, blob, outline).definitions
+    owners = {d.owners for d in found if d.kind in kinds}
+    return (Defined(path, blob, d) for d in found if (*d.owners, d.name) in owners)

@@ -1,0 +1,105 @@
+"""One definition through its past, also from before it moved to another file."""
+
+from collections.abc import Callable, Iterable
+from functools import cached_property
+from typing import NamedTuple
+
+from ...codebase.code import Code
+from ...codebase.filetypes import is_test
+from ...codebase.history import Change
+from ...codebase.languages import language_of, outline
+from ...codebase.languages.model import Definition
+from ..symbols.past import lost_definition
+from ..symbols.uses import Defined
+
+
+class State(NamedTuple):
+    """A definition in one version of its file."""
+
+    path: str
+    blob: str
+    # Several, if it is overloaded.
+    definitions: tuple[Definition, ...]
+    members: tuple[Definition, ...]
+
+
+class Break(NamedTuple):
+    position: int
+    before: State
+    after: State
+
+
+def state_in(code: Code, path: str, blob: str | None, like: Definition) -> State | None:
+    """None also where the grammar met errors, since a member might then be missing."""
+    found = code.fact(path, blob, outline) if blob else None
+    if not blob or not found:
+        return None
+    same = [d for d in found.definitions if _identity(d) == _identity(like)]
+    members = [d for d in found.definitions if d.owners[-1:] == (like.name,)]
+    if not same or (found.incomplete and like.kind != "function"):
+        return None
+    return State(path, blob, tuple(same), tuple(members))
+
+
+def _identity(definition: Definition) -> tuple[object, ...]:
+    return definition.name, definition.owners[-1:], definition.kind == "function"
+
+
+class Timeline:
+    def __init__(self, code: Code, now: Defined) -> None:
+        self._code = code
+        self._now = now
+
+    def broke(self, holds: Callable[[State], bool], probes: Iterable[int]) -> Break | None:
+        """When something that is false now ceased to hold, if it held at one of `probes`."""
+        versions = self._versions
+
+        def holding(index: int) -> State | None:
+            state = self._state(versions[index])
+            return state if state and holds(state) else None
+
+        indexes = (sum(version.position <= probe for version in versions) - 1 for probe in probes)
+        low = next((i for i in indexes if 0 <= i < len(versions) - 1 and holding(i)), None)
+        if low is None:
+            return None
+        high = len(versions) - 1
+        while high - low > 1:
+            middle = (low + high) // 2
+            low, high = (middle, high) if holding(middle) else (low, middle)
+        before = holding(low)
+        after = next(filter(None, map(self._state, versions[high:])), None)
+        return before and after and Break(versions[high].position, before, after)
+
+    def before_removals(self, word: str) -> list[int]:
+        """Probes: the last few positions before its files lost a line with `word`."""
+        paths = {version.path for version in self._versions}
+        changes = [change for change in self._code.removals(word, 0) if change.path in paths]
+        return [change.position - 1 for change in reversed(changes[-4:])]
+
+    def _state(self, version: Change) -> State | None:
+        return state_in(self._code, version.path, version.new, self._now.definition)
+
+    @cached_property
+    def _versions(self) -> list[Change]:
+        code, (path, _, definition) = self._code, self._now
+        versions = code.versions(path)
+        own = {version.path for version in versions}
+        elsewhere = [
+            change
+            for change in code.removals(definition.name, 0)
+            if change.path not in own and not is_test(change.path)
+            if language_of(change.path) == language_of(path)
+            if any(version.position == change.position for version in versions)
+        ]
+        loss = lost_definition(
+            code,
+            definition.name,
+            elsewhere,
+            lambda d: _identity(d.definition) == _identity(definition),
+        )
+        moved_at = loss.change.position if loss else 0
+        stayed = [version for version in versions if version.position < moved_at]
+        if not loss or (stayed and self._state(stayed[-1])):
+            return versions
+        earlier = [c for c in code.changes(loss.change.path) if c.position < moved_at]
+        return earlier + versions[len(stayed) :]

@@ -6,6 +6,7 @@ import os
 from ..codebase.errors import MemvetError
 from ..daemon.schedules import Schedule
 from ..daemon.settings import DEFAULT_PORT, AgentSettings, DaemonSettings, settings_for
+from .terminal import plain
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -42,7 +43,7 @@ def run(args: argparse.Namespace) -> int:
     from ..daemon.events import start_logging
     from ..daemon.service import run_daemon
 
-    start_logging()
+    start_logging(plain)
     run_daemon(settings, args.branch)
     return 0
 

@@ -9,6 +9,7 @@ from ..daemon.lifetime import lifetime_of
 from ..daemon.registry import open_registry
 from ..daemon.settings import settings_for
 from .daemon import add_config
+from .terminal import plain
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -29,7 +30,7 @@ def run(args: argparse.Namespace) -> int:
             "`redis`; without those, `memvet daemon` does its own audits"
         )
     settings.state = (args.state or settings.state / "workers" / "1").absolute()
-    start_logging()
+    start_logging(plain)
     with open_registry(settings) as registry, lifetime_of(registry) as lifetime:
         lifetime.start_workers()
         log.info("ready", repositories=len(registry.repositories), state=str(settings.state))

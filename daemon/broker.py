@@ -27,25 +27,29 @@ class Messages:
         self._broker = _redis_broker(redis_url) if redis_url else StubBroker(middleware=[])
         self._broker.declare_queue(_QUEUE)
         self._sent: dict[str, float] = {}
+        self._paused_until = 0.0
         # Why the last message could not be sent.
         self.trouble: str | None = None
 
     def send(self, repository: str) -> None:
-        self._sent[repository] = time.monotonic()
-        message = Message[None](_QUEUE, _ACTOR, (repository,), {}, {})
-        with self._outage_noted():
-            self._broker.enqueue(message)  # pyright: ignore[reportUnknownMemberType]
-
-    def resend(self, repositories: set[str]) -> None:
-        """Send again what may be lost, unless messages pile up because no worker takes them."""
-        due = time.monotonic() - RESEND_SECONDS
-        overdue = sorted(name for name in repositories if self._sent.get(name, due) <= due)
-        if not overdue:
+        # While Redis gives no answer, each try would take a time-out of its own.
+        if time.monotonic() < self._paused_until:
             return
         with self._outage_noted():
-            if self._backlog() < len(repositories):
-                for name in overdue:
-                    self.send(name)
+            message = Message[None](_QUEUE, _ACTOR, (repository,), {}, {})
+            self._broker.enqueue(message)  # pyright: ignore[reportUnknownMemberType]
+            self._sent[repository] = time.monotonic()
+
+    def resend(self, waiting: set[str]) -> None:
+        """Send again what may be lost, unless messages pile up because no worker takes them."""
+        due = time.monotonic() - RESEND_SECONDS
+        overdue = sorted(name for name in waiting if self._sent.get(name, due) <= due)
+        room = False
+        if overdue:
+            with self._outage_noted():
+                room = self._backlog() < len(waiting)
+        for name in overdue if room else ():
+            self.send(name)
 
     @contextmanager
     def consumed(self, work: Callable[[str], None], threads: int) -> Generator[Callable[[], bool]]:
@@ -75,6 +79,7 @@ class Messages:
             if not self.trouble:
                 log.warning("broker_unreachable", error=str(error))
             self.trouble = f"cannot reach Redis: {error}"
+            self._paused_until = time.monotonic() + _REDIS_SECONDS
 
 
 def _redis_broker(url: str) -> Broker:

@@ -2,6 +2,7 @@
 
 import logging
 import sys
+from collections.abc import Callable
 
 import structlog
 from structlog.typing import EventDict, Processor
@@ -14,17 +15,17 @@ log = structlog.stdlib.get_logger("memvet")
 _EXPECTED = (MemvetError, OSError)
 
 
-def start_logging() -> None:
+def start_logging(printable: Callable[[str], str]) -> None:
     """Libraries log through the same pipe, so nothing of theirs escapes redaction either."""
     steps: list[Processor] = [
         structlog.stdlib.add_log_level,
         structlog.processors.TimeStamper(fmt="iso"),
         structlog.processors.format_exc_info,
-        _without_credentials,
+        _cleaned(printable),
     ]
     formatter = structlog.stdlib.ProcessorFormatter
     renderer = (
-        structlog.dev.ConsoleRenderer(repr_native_str=False, sort_keys=False, pad_event_to=18)
+        structlog.dev.ConsoleRenderer(sort_keys=False, pad_event_to=18)
         if sys.stderr.isatty()
         else structlog.processors.JSONRenderer()
     )
@@ -50,5 +51,9 @@ def log_failure(event: str, error: Exception, **context: object) -> None:
     log.error(event, **context, error=failure_text(error), exc_info=bug)
 
 
-def _without_credentials(_logger: object, _method: str, event: EventDict) -> EventDict:
-    return {k: redact(v) if isinstance(v, str) else v for k, v in event.items() if v is not None}
+def _cleaned(printable: Callable[[str], str]) -> Processor:
+    def clean(_logger: object, _method: str, event: EventDict) -> EventDict:
+        given = ((key, value) for key, value in event.items() if value is not None)
+        return {k: printable(redact(v)) if isinstance(v, str) else v for k, v in given}
+
+    return clean

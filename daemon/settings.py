@@ -13,6 +13,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import (
     AfterValidator,
     BaseModel,
+    BeforeValidator,
     ConfigDict,
     Field,
     PlainValidator,
@@ -63,6 +64,10 @@ def _origin(url: str) -> str:
     return f"{parts.scheme}://{parts.netloc.lower()}"
 
 
+def _folded(word: object) -> str:
+    return str(word).strip().lower()
+
+
 ScheduleText = Annotated[Schedule, PlainValidator(_schedule)]
 
 
@@ -81,7 +86,7 @@ class RepositorySettings(_Table):
     name: str = ""
     branch: str | None = Field(None, pattern=r"^[^\s~^:?*\[\\]+$")
     schedule: ScheduleText | None = None
-    forge: Literal["github", "gitlab"] | None = None
+    forge: Annotated[Literal["github", "gitlab"], BeforeValidator(_folded)] | None = None
 
     @property
     def remote(self) -> Remote:

@@ -3,10 +3,11 @@
 from datetime import datetime
 
 from ..tasks.auditing import Outcome, is_behind, run_audit
-from ..tasks.delivery import retry_deliveries
+from ..tasks.delivery import intents_in, retry_deliveries
 from ..tasks.errors import Busy
 from ..tasks.health import record_failure
 from ..tasks.listing import failed_intents
+from ..tasks.queue import Queue
 from . import jobs
 from .events import failure_text, log, log_failure
 from .pulse import Stopping
@@ -42,8 +43,8 @@ def _do(registry: Registry, served: Served, job: jobs.Job, now: datetime) -> Non
     except Exception as error:
         # What a shutdown cut short has not failed.
         registry.pulse.beat()
-        jobs.finish(served.store, job, None)
         record_failure(served.store, served.name, failure_text(error), now=now)
+        jobs.finish(served.store, job, None)
         log_failure("audit_failed", error, repository=served.name)
         return
     jobs.finish(served.store, job, seen)
@@ -52,11 +53,16 @@ def _do(registry: Registry, served: Served, job: jobs.Job, now: datetime) -> Non
 
 def _audit_if_due(served: Served, changed: bool, now: datetime) -> Outcome | None:
     with served.open() as queue:
-        if changed or is_behind(queue, now=now):
+        if changed or is_behind(queue, now=now) or _lost_a_change(queue):
             log.info("audit_started", repository=served.name)
             return run_audit(queue, now=now, fetch=served.fetch)
         retry_deliveries(queue, now=now)
         return None
+
+
+def _lost_a_change(queue: Queue) -> bool:
+    """A branch that came and went between two fetches leaves no other trace."""
+    return not all(map(queue.delivery.waiting, intents_in(queue, "delivered")))
 
 
 def _report(served: Served, outcome: Outcome | None) -> None:

@@ -3,11 +3,12 @@
 import os
 import secrets
 import tempfile
+from functools import cached_property
 
 from ..codebase.errors import MemvetError, Refused
 from ..codebase.repository import Repository
 from ..codebase.snapshot import Snapshot
-from .clones import BRANCH_PREFIX, Clone
+from .clones import BRANCH_PREFIX, Clone, Listing
 from .model import FileEdit, Intent
 from .patches import shows
 
@@ -17,7 +18,7 @@ _EMAIL = "memvet@localhost"
 
 
 class BranchDelivery:
-    """A branch is only ever created, or deleted while it is just as memvet left it."""
+    """For one job or request. It only creates branches, and deletes those that nobody touched."""
 
     checkout = False
 
@@ -55,7 +56,7 @@ class BranchDelivery:
         return self._clone.remote.pull_request_link(intent.place, remote.branch, self._forge)
 
     def waiting(self, intent: Intent) -> bool:
-        held = self._clone.held()
+        held = self._held
         if held is None or intent.place in held.heads:
             return True
         # Since the fetch, another process may have pushed it, or a person have merged it.
@@ -75,6 +76,10 @@ class BranchDelivery:
             )
         self._push(intent.place, old=head, new="")
         return True
+
+    @cached_property
+    def _held(self) -> Listing | None:
+        return self._clone.held()
 
     def _push(self, branch: str, old: str, new: str) -> None:
         """The remote takes it only while the branch is at `old`; empty stands for absent."""

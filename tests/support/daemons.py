@@ -41,7 +41,8 @@ class Service:
 
         with self._changed:
             self._changed.wait_for(lambda: first() is not None or self._ended, PATIENCE_SECONDS)
-            assert (found := first()) is not None, f"no {dict(wanted)} in:\n{self.log}"
+            found = first()
+            assert found is not None, f"no {dict(wanted)} in:\n{self.log}"
             self._taken.add(found)
             return self.events[found]
 

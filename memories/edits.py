@@ -17,7 +17,7 @@ from .formats.native import as_body, read_native, with_document_fields
 from .formats.section_edits import section_text, with_section, without_section
 from .model import Author, Fields, Memory, Plan, Stamp
 from .rewriting import clean, rewrite
-from .stamps import stamp_file
+from .stamps import stamp_days, stamp_file
 
 _CLAIMED = {"title", "summary", "body", "paths", "globs", "commands"}
 
@@ -129,7 +129,8 @@ def _plan_doctrine(
     if changes.keys() & _CLAIMED and memory.stamp:
         values |= doctrine.UNVERIFIED
         # doctrine's date of review is blanked, and the clock must run on from it.
-        plan = stamp_file(snapshot, memory, memory.stamp._replace(wording=None))
+        if memory.stamp.day not in stamp_days(snapshot, memory).values():
+            plan = stamp_file(snapshot, memory, memory.stamp._replace(wording=None))
     toml = doctrine.with_values(snapshot.text(file), values)
     if "relations" in changes:
         toml = doctrine.with_relations(toml, changes["relations"])

@@ -11,6 +11,7 @@ from .model import Memory
 K = TypeVar("K")
 
 _SKETCH_SIZE = 16
+_SMALLEST_SKETCH = 6
 
 
 class Identity(NamedTuple):
@@ -18,9 +19,8 @@ class Identity(NamedTuple):
 
     # Blank for a store's memory, which has an id of its own.
     file: str
-    # That id, or digests of a section's heading path and of its own heading.
+    # That id, or a digest of a section's heading path.
     place: str
-    heading: str
     wording: str
     # A sample of its phrases, to recognise a body that was also edited.
     sketch: str
@@ -37,25 +37,18 @@ def reidentify(known: Mapping[K, Identity], memories: Sequence[Memory]) -> dict[
     """
     if not known:
         return {}
-    files = {memory.file for memory in memories}
-    free = [(_outline(memory), memory) for memory in memories]
-    tests: tuple[Callable[[Identity], Hashable], ...] = (
-        lambda i: (i.file, i.place, i.wording),
-        lambda i: (i.file, i.place),
-        lambda i: i.file and (i.file, i.wording),
-        lambda i: (bool(i.file), i.wording),
-        lambda i: i.file and (i.file, i.heading),
-    )
-    found: dict[Identity, Memory] = {}
+    outlines = [(_outline(memory), memory) for memory in memories]
     lost = set(known.values())
-    for test in tests:
-        if not lost:
-            break
-        found |= _pair(lost, free, test, take_first=test is tests[0])
-        lost -= found.keys()
-    if lost := {identity for identity in lost if identity.file}:
-        taken = {memory.id for memory in found.values()}
-        found |= _pair_by_sketch(lost, [m for m in memories if m.id not in taken], files)
+    found = _pair(lost, outlines, lambda i: (i.file, i.place, i.wording), take_first=True)
+    found |= _pair(lost - found.keys(), outlines, lambda i: (i.file, i.place))
+    # A memory that is still in its own place is not another's new form.
+    taken = {memory.id for memory in found.values()}
+    free = [(outline, memory) for outline, memory in outlines if memory.id not in taken]
+    found |= _pair(lost - found.keys(), free, lambda i: (i.file, i.wording))
+    found |= _pair(lost - found.keys(), free, lambda i: (bool(i.file), i.wording))
+    if edited := {i for i in lost - found.keys() if len(i.sketch.split()) >= _SMALLEST_SKETCH}:
+        files = {memory.file for memory in memories}
+        found |= _pair_by_sketch(edited, [memory for _, memory in free], files)
     return {key: found[identity] for key, identity in known.items() if identity in found}
 
 
@@ -65,21 +58,21 @@ def find_again(memory: Memory, memories: Sequence[Memory]) -> Memory | None:
 
 def _outline(memory: Memory) -> Identity:
     if not memory.is_section:
-        return Identity("", memory.id, "", memory.wording, "")
+        return Identity("", memory.id, memory.wording, "")
     headings = [heading.casefold() for heading in memory.headings]
-    return Identity(memory.file, digest(headings), digest(headings[-1:]), memory.wording, "")
+    return Identity(memory.file, digest(headings), memory.wording, "")
 
 
 def _pair(
     lost: set[Identity],
     memories: list[tuple[Identity, Memory]],
     test: Callable[[Identity], Hashable],
-    take_first: bool,
+    take_first: bool = False,
 ) -> dict[Identity, Memory]:
     alike: dict[Hashable, list[Memory]] = {}
-    for outline, memory in memories:
+    for outline, memory in memories if lost else ():
         alike.setdefault(test(outline), []).append(memory)
-    fits = {identity: alike.get(test(identity), []) for identity in lost if test(identity)}
+    fits = {identity: alike.get(test(identity), []) for identity in lost}
     return {i: same[0] for i, same in fits.items() if len(same) == 1 or (same and take_first)}
 
 

@@ -14,7 +14,8 @@ MAX_QUERY_TERMS = 64
 
 _K1, _B = 1.2, 0.75
 _TITLE_WEIGHT = 3
-_FLOOR = 0.4
+# The share of a query's weight that a memory must have. Words of its title count twice.
+_FLOOR = 0.55
 
 # Thai, kana, Han and Hangul: spaces do not mark their words, so pairs of characters stand in.
 _UNSPACED = "\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\U00020000-\U0003134f"

@@ -1,5 +1,6 @@
 """Which memories bear on a place or a question, best first."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from datetime import date
 from fnmatch import fnmatchcase
@@ -111,11 +112,13 @@ def expanded(
 def close_matches(catalog: Catalog, memory: Memory, limit: int = 5) -> list[Memory]:
     """Candidates for a link from `memory`."""
     linked = {memory.id, *(relation.target for relation in memory.relations)}
-    others = [m for m in catalog.memories if not m.retired and not linked & {m.id, m.key}]
     live = [m for m in catalog.memories if not m.retired]
-    scores = relevance(catalog.snapshot, live, f"{memory.title} {memory.summary}")
-    close = [m for m in others if scores.get(m.id, Relevance()).above_floor]
-    return sorted(close, key=lambda m: -scores[m.id].score)[:limit]
+    scores: Counter[str] = Counter()
+    for text in (memory.title, memory.body):
+        found = relevance(catalog.snapshot, live, text).items()
+        scores.update({name: round(100 * r.score) for name, r in found if r.above_floor})
+    close = [m for m in live if m.id in scores and not linked & {m.id, m.key}]
+    return sorted(close, key=lambda m: -scores[m.id])[:limit]
 
 
 def paged(items: Sequence[T], page: int = 1, size: int = PAGE_SIZE) -> Page[T]:

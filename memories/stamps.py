@@ -2,6 +2,7 @@
 
 import posixpath
 from collections.abc import Iterable, Sequence
+from datetime import date
 from typing import NamedTuple
 
 from ..codebase.errors import MemvetError
@@ -54,13 +55,14 @@ def stamp_file(snapshot: Snapshot, memory: Memory, stamp: Stamp) -> Plan:
     # Not by heading: stamps are committed, and CLAUDE.local.md is private.
     name = slug(posixpath.basename(memory.file) if memory.is_section else memory.key or memory.id)
     path = f"{STAMPS}{name[:40]}-{stamp.day}-{digest(record)[:8]}.json"
-    later = [f for f in stamp_files_of(snapshot, memory) if filed[f].stamp.day > stamp.day]
+    later = [file for file, day in stamp_days(snapshot, memory).items() if day > stamp.day]
     return {**dict.fromkeys(later), path: json.dumps(record, indent=2).encode() + b"\n"}
 
 
-def stamp_files_of(snapshot: Snapshot, memory: Memory) -> list[str]:
+def stamp_days(snapshot: Snapshot, memory: Memory) -> dict[str, date]:
+    """The day of each of its stamp files."""
     place = identity_of(memory)[:2]
-    return [file for file, filed in _read_all(snapshot).items() if filed.identity[:2] == place]
+    return {file: f.stamp.day for file, f in _read_all(snapshot).items() if f.identity[:2] == place}
 
 
 def _read_all(snapshot: Snapshot) -> dict[str, Filed]:

@@ -15,7 +15,7 @@ from .changes import NO_FIELDS
 from .creation import StoreName, plan_add, refuse_duplicate
 from .edits import plan_edit, plan_removal
 from .model import Author, Memory, Plan, Relation
-from .stamps import stamp_files_of
+from .stamps import stamp_days
 from .versions import forget_drafts, keep_draft
 from .writer import apply_plan, write_lock
 
@@ -148,7 +148,7 @@ def purge_memory(repository: Repository, name: str, expect_version: str | None =
     with locked_catalog(repository) as catalog:
         memory = catalog.find(name)
         expect(memory, expect_version)
-        stamps = dict.fromkeys(stamp_files_of(catalog.snapshot, memory))
+        stamps = dict.fromkeys(stamp_days(catalog.snapshot, memory))
         apply_plan(catalog.snapshot, plan_removal(catalog.snapshot, memory) | stamps)
         forget_drafts(repository, memory)
         return memory

@@ -71,7 +71,9 @@ def with_relations(toml: str, relations: tuple[Relation, ...]) -> str:
     for relation in (relation for relation in dict.fromkeys(relations) if relation not in present):
         after = sum(other.label <= relation.label for other, _ in kept)
         kept.insert(after, (relation, "[[relation]]\n" + tomlkit.dumps(relation._asdict())))
-    return "\n".join(part.rstrip("\n") + "\n" for part in (head, *(text for _, text in kept)))
+    *above, last = (head, *(text for _, text in kept))
+    spaced = (part if part.endswith("\n\n") else part.removesuffix("\n") + "\n\n" for part in above)
+    return "".join(spaced) + last.rstrip("\n") + (toml[len(toml.rstrip("\n")) :] or "\n")
 
 
 def with_echoes(memory: Memory, changes: Fields) -> Fields:

@@ -13,7 +13,7 @@ from .decisions import is_decision, record_status
 from .front_matter import read_front_matter
 from .locations import Location
 from .rule_scopes import imports, rule_scope
-from .sections import MEMVET_COMMENT, Section, slug, split_sections
+from .sections import Section, slug, split_sections
 
 _ASSIGNMENT = re.compile(
     r"""([\w-]+)\s*[=:]\s*("[^"]*"|'[^']*'|(?:,\s(?![\w-]+\s*=)|[^\s;])+)[\s;]*"""
@@ -92,7 +92,7 @@ class _Reader:
         if self._location.kind == "decision" and not is_decision(placed.headings):
             return False
         section = placed.section
-        return bool(re.search(r"\w", self._prose(section)) or _NAMES_CODE.search(section.heading))
+        return bool(section.body(self._lines) or _NAMES_CODE.search(section.heading))
 
     def _memory(self, placed: _Placed, name: str, is_first: bool) -> Memory:
         section, location = placed.section, self._location
@@ -111,7 +111,9 @@ class _Reader:
             file=self._file,
             line=1 if has_front else start + 1,
             version=digest(text),
-            wording=wording_of(self._prose(section) or section.heading, self._own_scope(placed)),
+            wording=wording_of(
+                section.body(self._lines) or section.heading, self._own_scope(placed)
+            ),
             passages=(Passage(self._file, start + 1, body),) if body else (),
             declarations=(*declared, *imports(self._file, section, location)),
             headings=placed.headings,
@@ -140,9 +142,6 @@ class _Reader:
         if self._location.kind == "decision" and len(placed.headings) > 1:
             return f"{placed.headings[0]}: {placed.section.heading}"
         return placed.section.heading or self._location.key or posixpath.basename(self._file)
-
-    def _prose(self, section: Section) -> str:
-        return MEMVET_COMMENT.sub("", self._join(section.below_heading, section.end)).strip()
 
     def _join(self, start: int, end: int | None) -> str:
         return "".join(f"{line}\n" for line in self._lines[start:end])

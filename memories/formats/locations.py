@@ -6,9 +6,10 @@ from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from ...codebase.snapshot import Snapshot
-from ..globs import matches_any
+from ..globs import covers, matches_any
 from ..model import Fields, Problem
 from ..settings import Settings
+from .configured_names import configured_names
 
 Kind = Literal[
     "always", "gemini", "claude", "cursor", "copilot", "windsurf", "cline", "kiro",
@@ -44,9 +45,10 @@ _PLACES: dict[Kind, str] = {
     "gemini": r"GEMINI\.md",
 }
 _PLACE = re.compile(
-    rf"(?P<folder>(?:.*?/)??)(?:{'|'.join(f'(?P<{k}>{v})' for k, v in _PLACES.items())})"
+    rf"(?P<folder>(?:.*?/)??)(?:{'|'.join(f'(?P<{k}>{v})' for k, v in _PLACES.items())})",
+    re.DOTALL,
 )
-# Every place has one of these in its path. Looking for them is far quicker than `_PLACE`.
+# Every place has a name that starts with one of these. Looking for them is far quicker than `_PLACE`.
 _MARKS = (
     *(".claude", ".cursor", ".github", ".windsurf", ".devin", ".clinerules", ".kiro", ".serena"),
     *("memory-bank", "CLAUDE.", "AGENTS.", "GEMINI.md"),
@@ -77,6 +79,8 @@ def locate(snapshot: Snapshot, settings: Settings) -> tuple[dict[str, Location],
         elif file is None:
             cause = "it links out of the repository, or in a circle; mend it, or `exclude` it"
             problems.append(Problem(name, cause))
+        elif not _is_folder_or_elsewhere(snapshot, file):
+            problems.append(Problem(name, f"it links to {file}, which is not in the repository"))
     return found, problems
 
 
@@ -96,6 +100,11 @@ def is_text(path: str) -> bool:
     return os.path.splitext(path)[1].lower() in _TEXT_SUFFIXES
 
 
+def _is_folder_or_elsewhere(snapshot: Snapshot, path: str) -> bool:
+    in_submodule = any(covers(submodule, path) for submodule in snapshot.submodules)
+    return in_submodule or any(covers(path, file) for file in snapshot.files)
+
+
 def _outermost_first(named: tuple[str, Location]) -> tuple[int, bool, str]:
     name, location = named
     return len(location.folder), location.kind != "always", name
@@ -109,6 +118,12 @@ def _named(snapshot: Snapshot, settings: Settings) -> Iterator[tuple[str, Locati
             placed.add(name)
             kind: Kind = next(kind for kind in _PLACES if place[kind])
             yield name, Location(kind, place["folder"].rstrip("/"), {})
+    others = configured_names(snapshot)
+    for name in snapshot.files if others else ():
+        folder, _, base = name.rpartition("/")
+        if base in others and name not in placed and not _FOREIGN.search(name):
+            placed.add(name)
+            yield name, Location("always", folder, {})
     for name in decision_records(snapshot) if settings.decision_records else ():
         placed.add(name)
         yield name, Location("decision", "", {})
@@ -135,8 +150,10 @@ def _marked(snapshot: Snapshot) -> set[str]:
     for mark in _MARKS:
         end = 0
         while (at := listing.find(mark, end)) >= 0:
-            end = listing.index("\0", at)
-            names.add(listing[listing.rindex("\0", 0, at) + 1 : end])
+            end = at + len(mark)
+            if listing[at - 1] in "\0/":
+                end = listing.index("\0", at)
+                names.add(listing[listing.rindex("\0", 0, at) + 1 : end])
     return names
 
 

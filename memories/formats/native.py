@@ -76,7 +76,10 @@ def document_fields(text: str) -> Fields:
 
 def with_document_fields(text: str, fields: Fields, **records: object) -> str:
     """`text` with these fields changed, and `records` such as its editor."""
-    entries = {n: _stored(n, value) for n, value in fields.items() if n != "body"}
+    given = dict(fields)
+    entries = {
+        n: _stored(n, given[n]) for n in Fields.__annotations__ if n in given and n != "body"
+    }
     text = with_entries(text, entries | records)
     if "body" not in fields:
         return text

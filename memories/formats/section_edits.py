@@ -12,8 +12,8 @@ from .sections import MEMVET_COMMENT, Section, split_sections
 def with_section(whole: str, memory: Memory, text: str) -> str:
     lines, start, end = _span(whole, memory)
     text = as_body(text)
-    if not text:
-        raise Refused(f"the new text of {memory.id} is empty; to remove it, archive it")
+    if not text or (_has_prose(memory.text) and not _has_prose(text)):
+        raise Refused(f"the new text of {memory.id} says nothing; archive it instead")
     if memory.headings and not _opens_with_heading(text):
         heading = memory.body.partition("\n")[0]
         raise Refused(f"the new text must begin with the section's heading, such as {heading!r}")
@@ -88,6 +88,11 @@ def _front_length(text: str) -> int:
         return read_front_matter(text.split("\n")).length
     except MemvetError as error:
         raise Refused(f"the new text cannot be read: {error}") from error
+
+
+def _has_prose(text: str) -> bool:
+    lines = text.split("\n")
+    return any(section.body(lines) for section in _sections(lines))
 
 
 def _opens_with_heading(text: str) -> bool:

@@ -23,6 +23,11 @@ class Section(NamedTuple):
     # Each line that has text outside code, as that text.
     prose: dict[int, str]
 
+    def body(self, lines: list[str]) -> str:
+        """What stands under its heading, without `memvet:` comments. Empty if that has no word."""
+        text = MEMVET_COMMENT.sub("", "\n".join(lines[self.below_heading : self.end])).strip()
+        return text if re.search(r"\w", text) else ""
+
 
 def split_sections(lines: list[str], first: int = 0) -> list[Section]:
     """The sections of `lines[first:]`, starting with the one that has no heading."""

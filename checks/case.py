@@ -12,7 +12,7 @@ from ..memories.model import Memory
 from .findings import Evidence, Level
 from .reading.commands import Command, read_commands
 from .reading.memory import read_declaration, read_memory
-from .reading.stance import retells, stance
+from .reading.stance import hedges, retells, stance
 from .reading.statement import Mention, Statement
 
 T = TypeVar("T")
@@ -118,7 +118,8 @@ class Case:
         if self.line_written(mention) < broke_at:
             return "contradiction"
         if self.first_written(mention) < broke_at:
-            return "suspect" if attitude == "hedged" else "contradiction"
+            retold = attitude == "hedged" and self._gained_a_hedge(mention, broke_at)
+            return "suspect" if retold else "contradiction"
         levels: dict[str, Level] = {"asserted": "contradiction", "example": "suspect"}
         return levels.get(attitude)
 
@@ -137,6 +138,15 @@ class Case:
         before = self.code.commit(change.position - 1)
         text = _line_of(self.code.text(change.path, change.old), line)
         return Evidence(change.path, line, text, note, before.id if before else None)
+
+    def _gained_a_hedge(self, mention: Mention, since: int) -> bool:
+        """Whether the line has words of doubt that it lacked before that position."""
+        file = mention.statement.file
+        version = [v for v in self.code.versions(file) if v.position < since][-1]
+        lines = self.code.text(version.path, version.new).split("\n")
+        before = hedges(" ".join(line for line in lines if mention.text in line))
+        line = self.line_text(file, mention.line)
+        return retells(mention.statement.prose) or bool(hedges(line) - before)
 
     def _told_as_gone(self, mention: Mention) -> bool:
         """Whether another sentence of the memory says that the same thing is no more."""

@@ -82,9 +82,14 @@ def _read(mention: Mention) -> Iterator[PathClaim]:
 
 def _looks_like_path(text: str) -> bool:
     if text.startswith("/"):
-        # Otherwise it is a route or an assistant's command.
-        return has_file_ending(text) or text.count("/") > 1
-    return "/" in text or has_file_ending(text) or bool(_BARE_FILE.fullmatch(text))
+        # Otherwise it is a route, an asset's address or an assistant's command.
+        return text.count("/") > 1
+    return (
+        "/" in text
+        or text.startswith("*.")
+        or has_file_ending(text)
+        or bool(_BARE_FILE.fullmatch(text))
+    )
 
 
 def has_file_ending(text: str) -> bool:

@@ -1,6 +1,7 @@
 """The verdict on a plain path, in prose, a link, a diagram or a scope."""
 
 import posixpath
+from itertools import groupby
 
 from ...codebase.filetypes import is_program, is_test, suffix_of
 from ..case import Case
@@ -11,6 +12,7 @@ from .claims import has_file_ending
 from .moves import present_place, respell
 from .resolution import Reading, Resolved
 
+_OFTEN = 3
 _AUTHORED = {"md", "mdx", "rst", "css", "scss", "html"}
 
 
@@ -27,6 +29,8 @@ def judge_path(case: Case, resolved: Resolved) -> Verdict | None:
             or (mention.form == "span" and "/" in mention.text.lstrip("/"))
         )
         return Unresolved(mention) if clearly_a_path and not resolved.uncheckable else None
+    if _comes_and_goes(case, gone.path):
+        return None
     target = present_place(case.code, gone.path)
     same_name = posixpath.basename(target or "") == posixpath.basename(gone.path)
     sure = same_name or deletion.path != gone.path or not _may_be_made_at_run_time(case, gone.path)
@@ -47,6 +51,19 @@ def _spell(resolved: Resolved, gone: Reading, target: str) -> str | None:
     if mention.form == "tree":
         base = gone.path.removesuffix(mention.text.strip("/")).rstrip("/")
     return respell(mention.text, base, target, may_climb=mention.form == "link" and bool(base))
+
+
+def _comes_and_goes(case: Case, path: str) -> bool:
+    """Whether it, or its top folder, has vanished several times: a place for passing files."""
+    top = path.partition("/")[0]
+    place = path if case.code.exists(top) else top
+    files = vanished = 0
+    for _, changes in groupby(
+        case.code.changes(place) or case.code.changes_under(place), lambda change: change.position
+    ):
+        files += sum(bool(change.new) - bool(change.old) for change in changes)
+        vanished += not files
+    return vanished >= _OFTEN
 
 
 def _may_be_made_at_run_time(case: Case, path: str) -> bool:

@@ -39,7 +39,8 @@ _GONE_CJK = re.compile(
     r"削除|廃止|以前|旧|删除|刪除|移除|废弃|廢棄|弃用|不再|原来|曾经|삭제|제거|폐기"
 )
 _STORY = _words(
-    r"was|were|had|did|old|older|legacy|deprecated|before|until|once|earlier|prior|stale|dead"
+    r"was|were|had|did|old|older|legacy|deprecated"
+    r"|before(?! (?:each|every|any|you|\w+ing)\b)|until|once|earlier|prior|stale|dead"
     r"|not|no|never|without|if|may|might|could|unless|their|upstream|external|user's|users'"
     r"|repo|repository|branch|fixed|became|now|vs|moved|wrong|instead|optional(?:ly)?|generated"
 )
@@ -86,6 +87,9 @@ _PAST_VERB = re.compile(
 )
 _PAST_TOPIC = _words(r"history|changelog|migration notes|rejected|alternatives|post-?mortem")
 _PLAN_TOPIC = _words(r"roadmap|planned|future|todo|backlog|next steps|proposal")
+_FORBIDDEN_TOPIC = re.compile(
+    r"\W*(?:never|don'?ts?|do not|avoid|anti-?patterns?)(?: do)?\W*", re.I
+)
 _BAD_SAMPLE = re.compile(
     r"❌|🚫|\b(?:bad|wrong|incorrect|before|old|don't|avoid|anti-?patterns?)\b", re.I
 )
@@ -111,6 +115,10 @@ def stance(mention: Mention) -> Stance:
 def retells(text: str) -> bool:
     """Whether the text may be telling of a removal, in any language."""
     return _tells_of_removal(text) or bool(_FOREIGN.search(text))
+
+
+def hedges(text: str) -> set[str]:
+    return {word.lower() for word in _STORY.findall(text)}
 
 
 def _whole(mention: Mention) -> Mention:
@@ -172,6 +180,8 @@ def _under(parent: Statement) -> Stance:
     last_clause = " ".join([*words[:3], *words[3:][-5:]])
     if _tells_of_removal(prose) or (label and _PAST_TOPIC.search(prose)):
         return "past"
+    if _FORBIDDEN_TOPIC.fullmatch(prose):
+        return "banned"
     if label and parent.kind != "heading" and (_BAD_SAMPLE.search(prose) or _BAN.search(prose)):
         return "banned"
     if not label and _BAN.search(last_clause):

@@ -15,12 +15,13 @@ import re
 from collections.abc import Iterator
 
 from ...codebase.filetypes import is_test
+from ...codebase.languages import language_of
 from ..case import Case
 from ..symbols.bodies import cite
 from ..symbols.claims import NameClaim, is_reference
 from ..symbols.past import Loss, lost_definition, successor
 from ..symbols.resolution import belongs, definition_of, named_in_files
-from ..symbols.uses import names_a_module, presence
+from ..symbols.uses import Defined, names_a_module, presence
 from ..verdicts import Broken, Holds, Unresolved, Verdict
 
 # A sample that defines a name may be inventing it.
@@ -40,13 +41,18 @@ def check(case: Case) -> Iterator[Verdict]:
         elif names_a_module(code, claim.name):
             yield Holds(claim.mention)
         elif loss := lost_definition(
-            code, claim.name, code.removals(claim.name, case.born(claim.mention))
+            code, claim.name, code.removals(claim.name, case.born(claim.mention)), _is_symbol
         ):
             yield from _lost(case, claim, loss, in_strings=found == "text")
         elif found == "text":
             yield Holds(claim.mention)
         elif claim.alone:
             yield Unresolved(claim.mention)
+
+
+def _is_symbol(defined: Defined) -> bool:
+    """A shell's variables are settings, often those of other programs."""
+    return defined.definition.kind == "function" or language_of(defined.path) != "shell"
 
 
 def _lost(case: Case, claim: NameClaim, loss: Loss, in_strings: bool) -> Iterator[Verdict]:

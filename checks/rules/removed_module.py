@@ -30,8 +30,12 @@ def check(case: Case) -> Iterator[Verdict]:
         if claim.alone and claim.distinctive and presence(code, claim.name) == "none":
             yield from _judge(case, claim.mention, claim.name, sure=True)
     for statement in case.statements:
-        for word in _PLAIN_WORD.finditer(statement.prose):
-            yield from _judge(case, statement.span(*word.span()), word[0].lower(), sure=False)
+        for word in _PLAIN_WORD.finditer(statement.prose if statement.kind != "heading" else ""):
+            mention = statement.span(*word.span())
+            for verdict in _judge(case, mention, word[0].lower(), sure=False):
+                is_proper_name = word[0].istitle() and re.search(r"\b[a-z]+ $", mention.before)
+                if is_proper_name or presence(code, word[0].lower()) == "none":
+                    yield verdict
 
 
 def _judge(case: Case, mention: Mention, name: str, sure: bool) -> Iterator[Broken]:
@@ -45,7 +49,7 @@ def _judge(case: Case, mention: Mention, name: str, sure: bool) -> Iterator[Brok
 def _deletion(code: Code, name: str) -> Change | None:
     gone = [path for ending in ("", *MODULE_ENDINGS) for path in code.gone_ending_in(name + ending)]
     deletions = [d for path in gone if (d := code.deletion(path)) and is_program(d.path)]
-    if not deletions or names_a_module(code, name):
+    if not deletions or names_a_module(code, name) or any(map(code.renamed, deletions[:5])):
         return None
     users = [path for path in code.files_with(name) if is_program(path) and not is_test(path)]
     return max(deletions) if len(users) <= _STRAGGLERS or presence(code, name) == "none" else None

@@ -2,22 +2,23 @@
 
 Always a suspect: no tool can prove a claim about behaviour, but an assistant that is shown the
 change can check it. The body is compared with what it was when the line was written or last
-verified. Layout, comments and a move to another place make no difference, nor does mere growth of
-a class.
+verified. Layout, comments and a move to another place make no difference, nor does mere growth.
 
     `classify()` forks only when the folder is armed.    (half of its body has changed since)
 """
 
+import re
 from collections.abc import Iterator
 
 from ..case import Case
 from ..reading.statement import Mention
-from ..symbols.bodies import cite, likeness, tokens
+from ..symbols.bodies import cite, surviving, tokens
 from ..symbols.resolution import definition_of, named_in_files
 from ..symbols.uses import Defined, definitions_in
 from ..verdicts import Doubted, Verdict
 
-_STILL_ALIKE = 0.6
+_MOST = 0.6
+_DESCRIBING_WORDS = 7
 _TELLING_TOKENS = 20
 
 
@@ -25,7 +26,9 @@ def check(case: Case) -> Iterator[Verdict]:
     seen: set[Defined] = set()
     for named in case.once(named_in_files):
         mention = named.claim.mention
-        defined = definition_of(case.code, named) if named.claim.alone else None
+        # A line that only lists a name says nothing of what it does.
+        described = len(re.findall(r"[^\W\d]{2,}", mention.statement.prose)) >= _DESCRIBING_WORDS
+        defined = definition_of(case.code, named) if named.claim.alone and described else None
         if defined and defined not in seen and defined.definition.kind == "function":
             seen.add(defined)
             yield from _compare(case, mention, defined)
@@ -51,7 +54,7 @@ def _compare(case: Case, mention: Mention, now: Defined) -> Iterator[Doubted]:
         found = definitions_in(code, version.path, version.new, now.definition.name)
         bodies = [tokens(code, d) for d in found if d.definition.owners == now.definition.owners]
         telling = any(len(old) >= _TELLING_TOKENS for old in bodies)
-        return telling and max(likeness(old, present) for old in bodies) < _STILL_ALIKE
+        return telling and max(surviving(old, present) for old in bodies) < _MOST
 
     low, high = len(earlier) - 1, len(versions) - 1
     if not rewritten_since(low):

@@ -14,7 +14,7 @@ from collections.abc import Iterator
 
 from ...codebase.filetypes import is_program
 from ...codebase.history import Change
-from ...codebase.languages import language_of
+from ...codebase.languages import language_of, without_strings
 from ..case import Case
 from ..symbols.claims import NameClaim, is_reference, name_claims
 from ..symbols.past import lost_use, swapped_word
@@ -50,6 +50,10 @@ def _unread(case: Case, claim: NameClaim, change: Change) -> Broken:
     name, code = claim.name, case.code
     before = code.text(change.path, change.old)
     own = _declaration(name, change.path, before)
+    if own and own[0][0] in "\"'`" and is_program(change.path):
+        # Quoted inside a longer string, it is an example in some help text.
+        bare = without_strings(change.path, before.encode())
+        own = own if bare[len(before[: own.start()].encode())] != ord(" ") else None
     new_name = swapped_word(code, name, [change]) if own else None
     what = "is no longer read" if name.isupper() else "is no longer in the code"
     if new_name and (

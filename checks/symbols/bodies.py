@@ -3,7 +3,7 @@
 import hashlib
 import re
 
-from rapidfuzz.distance import Indel
+from rapidfuzz.distance import Indel, LCSseq
 
 from ...codebase.code import Code
 from ...codebase.languages import without_comments
@@ -25,6 +25,12 @@ def tokens(code: Code, defined: Defined) -> list[bytes]:
 
 def likeness(left: list[bytes], right: list[bytes]) -> float:
     return Indel.normalized_similarity(left[:_MAX_TOKENS], right[:_MAX_TOKENS])
+
+
+def surviving(old: list[bytes], new: list[bytes]) -> float:
+    """The share of the old body that the new one still has."""
+    old = old[:_MAX_TOKENS]
+    return LCSseq.similarity(old, new[: 2 * _MAX_TOKENS]) / max(len(old), 1)
 
 
 def cite(code: Code, defined: Defined) -> Citation:

@@ -71,7 +71,9 @@ def _stretches(statement: Statement) -> list[Mention]:
         return [] if statement.language in _NOT_CODE else [whole]
     kept = [m for m in statement.mentions if m.form in ("span", "word") or _is_bold_name(m)]
     return [
-        m for m in kept if "://" not in m.text and not m.text.startswith(("mem:", "[mem", "mem."))
+        m
+        for m in kept
+        if "://" not in m.text and not m.text.startswith(("mem:", "[mem", "mem.", "mcp__"))
     ]
 
 

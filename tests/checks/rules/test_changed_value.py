@@ -1,0 +1,55 @@
+import pytest
+
+from support.checking import after_change
+
+
+@pytest.mark.parametrize(
+    ("memory", "old", "new", "subject", "replacement"),
+    [
+        ("`PAGE_SIZE` is 40.", "PAGE_SIZE = 40", "PAGE_SIZE = 25", "40", "25"),
+        (
+            "The upload body limit is 1 MB.",
+            "UPLOAD_BODY = 1024 * 1024",
+            "UPLOAD_BODY = 10 * 1024 * 1024",
+            "1",
+            "10",
+        ),
+        (
+            "The poll timeout is 30s.",
+            "POLL_TIMEOUT_MS = 30_000",
+            "POLL_TIMEOUT_MS = 45_000",
+            "30",
+            "45",
+        ),
+        ("`ROW_CAP` is 10,000.", "ROW_CAP = 10000", "ROW_CAP = 25000", "10,000", "25,000"),
+        (
+            "`BASE_UNIT` defaults to `gram`.",
+            'BASE_UNIT = "gram"',
+            'BASE_UNIT = "ounce"',
+            "gram",
+            "ounce",
+        ),
+    ],
+)
+def test_a_changed_value(repo, memory, old, new, subject, replacement):
+    found = after_change(repo, memory, {"limits.py": old + "\n"}, {"limits.py": new + "\n"})
+    assert found == [("changed-value", subject, replacement)]
+
+
+@pytest.mark.parametrize(
+    "memory",
+    [
+        "```sh\nPAGE_SIZE=40\n```",
+        "Try `PAGE_SIZE=40` when testing.",
+        "`PAGE_SIZE` went from 40 to 25.",
+        "The line length limit is 40.",
+    ],
+)
+def test_what_is_no_claim_about_that_value(repo, memory):
+    before, after = {"limits.py": "PAGE_SIZE = 40\n"}, {"limits.py": "PAGE_SIZE = 25\n"}
+    assert after_change(repo, memory, before, after, None) == []
+
+
+def test_the_same_value_spelled_otherwise_holds(repo):
+    before, after = {"a.py": "POLL_TIMEOUT = 120\n"}, {"a.py": "POLL_TIMEOUT = 2 * 60\n"}
+    assert after_change(repo, "The poll timeout is 2 minutes.", before, after, None) == []

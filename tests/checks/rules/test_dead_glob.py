@@ -1,0 +1,23 @@
+from support.checking import after_change, summary
+
+BEFORE = {"app/views/a.ts": "export const a = 1;\n", "app/main.ts": "run();\n"}
+MOVE = {"app/views/a.ts": None, "app/pages/a.ts": "export const a = 1;\n"}
+
+
+def test_a_glob_follows_its_folder(repo):
+    found = after_change(repo, "Views: `app/views/**/*.ts`.", BEFORE, MOVE)
+    assert found == [("dead-glob", "app/views/**/*.ts", "app/pages/**/*.ts")]
+
+
+def test_one_match_is_enough(repo):
+    assert after_change(repo, "Code: `app/**/*.ts` and `pages/*.ts`.", BEFORE, MOVE, None) == []
+
+
+def test_a_glob_without_a_folder_is_only_a_suspect(repo):
+    assert after_change(repo, "Update `*.snap`.", {"a.snap": "x"}, {"a.snap": None}) == []
+    assert summary(repo, "suspect") == [("dead-glob", "*.snap", None)]
+
+
+def test_a_pattern_built_to_be_slow_is_passed_over(repo):
+    pattern = "app/" + "{a,b}" * 40 + "*a" * 40
+    assert after_change(repo, f"`{pattern}`", BEFORE, MOVE) == []

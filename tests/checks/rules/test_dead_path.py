@@ -1,0 +1,100 @@
+import pytest
+
+from support.checking import after_change, findings, summary
+
+BODY = "def brew(leaves):\n    return [leaf.steep() for leaf in leaves]\n"
+BEFORE = {"tea/pot.py": BODY, "tea/cup.py": "SIZE = 1\n"}
+MOVE = {"tea/pot.py": None, "kitchen/pot.py": BODY}
+
+
+@pytest.mark.parametrize(
+    ("line", "subject", "replacement"),
+    [
+        ("See `tea/pot.py`.", "tea/pot.py", "kitchen/pot.py"),
+        ("See tea/pot.py:12 for it.", "tea/pot.py", "kitchen/pot.py"),
+        ("See [the pot](./tea/pot.py#L3).", "./tea/pot.py", "./kitchen/pot.py"),
+        ("See [the pot](mdc:tea/pot.py).", "tea/pot.py", "kitchen/pot.py"),
+        ("Run `python tea/pot.py --hot`.", "tea/pot.py", "kitchen/pot.py"),
+        ("```sh\npython tea/pot.py\n```", "tea/pot.py", "kitchen/pot.py"),
+        ("| Pot | `tea/pot.py` |\n|---|---|", "tea/pot.py", "kitchen/pot.py"),
+        ("Do not edit `tea/pot.py`.", "tea/pot.py", "kitchen/pot.py"),
+        ("@tea/pot.py", "tea/pot.py", "kitchen/pot.py"),
+        ("[pot]: tea/pot.py\n\nSee it.", "tea/pot.py", "kitchen/pot.py"),
+    ],
+)
+def test_a_moved_file_is_found_however_it_is_written(repo, line, subject, replacement):
+    assert after_change(repo, line, BEFORE, MOVE) == [("dead-path", subject, replacement)]
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "`pot.py` brews.",
+        "`tea/pot.py` was removed.",
+        "Never import `tea/pot.py`.",
+        "`tea/pot.py` は削除されました。",
+        "`tea/pot.py` wurde entfernt.",
+        "~~`tea/pot.py`~~",
+        "<!-- `tea/pot.py` -->\nText.",
+        "Removed modules:\n\n- `tea/pot.py`",
+        "See https://example.org/tea/pot.py",
+        "`tea/kettle.py` boils.",
+    ],
+)
+def test_what_does_not_assert_the_old_place_is_left_alone(repo, line):
+    assert after_change(repo, line, BEFORE, MOVE) == []
+
+
+def test_the_finding_names_the_commit_and_is_fixable(repo):
+    repo.commit({"CLAUDE.md": "See `tea/pot.py`.", **BEFORE})
+    breaking = repo.commit(MOVE)
+    repo.commit({"other.txt": "later"})
+    (finding,) = findings(repo)
+    assert (finding.commit, finding.fixable, finding.column) == (breaking, True, 6)
+
+
+def test_an_uncommitted_move_has_no_commit(repo):
+    repo.commit({"CLAUDE.md": "See `tea/pot.py`.", **BEFORE})
+    repo.write(MOVE)
+    (finding,) = findings(repo)
+    assert (finding.commit, finding.replacement) == (None, "kitchen/pot.py")
+
+
+def test_a_moved_folder_keeps_its_slash(repo):
+    move = MOVE | {"tea/cup.py": None, "kitchen/cup.py": "SIZE = 1\n"}
+    assert after_change(repo, "All in `tea/`.", BEFORE, move) == [("dead-path", "tea/", "kitchen/")]
+
+
+def test_a_name_under_a_parent_bullet_is_read_from_that_folder(repo):
+    memory = "- `tea/`\n  - `pot.py` brews\n"
+    assert after_change(repo, memory, BEFORE, {"tea/pot.py": None}) == [
+        ("dead-path", "pot.py", None)
+    ]
+
+
+def test_a_line_written_after_the_removal_must_be_plain_to_count(repo):
+    repo.commit({"CLAUDE.md": "Notes.", **BEFORE})
+    repo.commit({"tea/pot.py": None})
+    repo.commit({"CLAUDE.md": "Brewing is in `tea/pot.py`."})
+    assert summary(repo) == [("dead-path", "tea/pot.py", None)]
+    repo.commit({"CLAUDE.md": "Il était dans `tea/pot.py`."})
+    assert summary(repo) == []
+
+
+def test_rewording_a_stale_line_does_not_excuse_it(repo):
+    after_change(repo, "If in doubt, read `tea/pot.py`.", BEFORE, {"tea/pot.py": None})
+    repo.commit({"CLAUDE.md": "If unsure, read `tea/pot.py`."})
+    assert summary(repo) == [("dead-path", "tea/pot.py", None)]
+
+
+def test_a_folder_for_passing_files_is_not_missed(repo):
+    for _ in range(3):
+        after_change(repo, "Drafts go in `drafts/`.", {"drafts/a.md": "x"}, {"drafts/a.md": None})
+    assert summary(repo, None) == []
+
+
+def test_a_data_file_that_the_code_still_names_is_only_a_suspect(repo):
+    before = {"state/last.json": "{}", "save.py": "open('state/last.json', 'w')\n"}
+    change = {"state/last.json": None}
+    found = after_change(repo, "See `state/last.json`.", before, change, "suspect")
+    assert found == [("dead-path", "state/last.json", None)]

@@ -1,0 +1,83 @@
+import pytest
+
+from support.checking import after_change, findings, summary
+
+BODIES = {
+    "py": "def NAME(items, rate):\n    return sum(i.price * rate for i in items) + 12\n",
+    "ts": "export function NAME(items: Item[], rate: number) { return items.length * rate + 12; }\n",
+    "go": "package m\nfunc NAME(items []int, rate int) int { return len(items)*rate + 12 }\n",
+    "rs": "pub fn NAME(items: &[u32], rate: u32) -> u32 { items.len() * rate + 12 }\n",
+    "rb": "def NAME(items, rate)\n  items.sum { |i| i.price * rate } + 12\nend\n",
+    "java": "class A { int NAME(int[] items, int rate) { return items.length * rate + 12; } }\n",
+    "kt": "fun NAME(items: List<Int>, rate: Int): Int { return items.size * rate + 12 }\n",
+    "cs": "class A { int NAME(int[] items, int rate) { return items.Length * rate + 12; } }\n",
+    "c": "int NAME(int items, int rate) { return items * rate + 12; }\n",
+    "cpp": "int NAME(std::vector<int> items, int rate) { return items.size() * rate + 12; }\n",
+    "php": "<?php\nfunction NAME($items, $rate) { return count($items) * $rate + 12; }\n",
+    "swift": "func NAME(items: [Int], rate: Int) -> Int { return items.count * rate + 12 }\n",
+    "sh": "NAME() {\n  local total=$(( $1 * $2 + 12 ))\n  echo $total\n}\n",
+}
+
+
+def source(name, suffix="py"):
+    return {f"src/money.{suffix}": BODIES[suffix].replace("NAME", name)}
+
+
+@pytest.mark.parametrize("suffix", BODIES)
+def test_a_rename_is_proven_in_every_language(repo, suffix):
+    found = after_change(
+        repo, "Call `totalPrice()`.", source("totalPrice", suffix), source("grossPrice", suffix)
+    )
+    assert found == [("missing-symbol", "totalPrice", "grossPrice")]
+    assert findings(repo)[0].fixable
+
+
+def test_two_renames_lead_to_the_present_name(repo):
+    after_change(repo, "Call `first_name()`.", source("first_name"), source("second_name"))
+    repo.commit(source("third_name"))
+    assert summary(repo) == [("missing-symbol", "first_name", "third_name")]
+
+
+def test_a_removal_quotes_the_last_definition(repo):
+    before = repo.commit({"CLAUDE.md": "Call `total_price()`.", **source("total_price")})
+    repo.commit({"src/money.py": "# total_price is gone\n"})
+    (finding,) = findings(repo)
+    assert finding.replacement is None
+    assert (finding.evidence.text, finding.evidence.commit) == (
+        "def total_price(items, rate):",
+        before,
+    )
+
+
+def test_imports_and_calls_in_a_fenced_block_count(repo):
+    memory = "```python\nfrom money import total_price\nmine = total_price(cart, 2)\n```\n"
+    found = after_change(repo, memory, source("total_price"), source("gross_price"))
+    assert found == [("missing-symbol", "total_price", "gross_price")]
+
+
+@pytest.mark.parametrize(
+    "memory",
+    [
+        "Call `library.total_price()`.",
+        "Call `never_defined()`.",
+        "Use `gross_price()`, not `total_price()`.",
+        "`total_price()` rounded the sum twice.",
+        "Call `total_price()`.\n\nUpdate: `total_price` was removed.",
+        "```python\n# Bad\ntotal_price(cart)\n```",
+        "```python\ndef total_price(cart): ...\n```",
+    ],
+)
+def test_no_false_alarm(repo, memory):
+    assert after_change(repo, memory, source("total_price"), source("gross_price")) == []
+
+
+def test_a_name_that_a_library_now_supplies_holds(repo):
+    after = {"src/money.py": "from prices import total_price\nprint(total_price([], 1))\n"}
+    assert after_change(repo, "Call `total_price()`.", source("total_price"), after, None) == []
+
+
+def test_a_name_touching_japanese_is_found(repo):
+    found = after_change(
+        repo, "合計はtotal_price()で求めます。", source("total_price"), source("net_price")
+    )
+    assert found == [("missing-symbol", "total_price", "net_price")]

@@ -1,0 +1,49 @@
+import pytest
+
+from support.checking import after_change
+
+REFUND = "def refund_order(order):\n    return -order.total\n"
+BEFORE = {"shop/billing.py": REFUND + "RATE = 1\n", "shop/returns.py": "DAYS = 3\n"}
+MOVED = {"shop/billing.py": "RATE = 1\n", "shop/returns.py": "DAYS = 3\n" + REFUND}
+REEXPORTED = MOVED | {"shop/billing.py": "from .returns import refund_order\nRATE = 1\n"}
+FOUND = [("moved-symbol", "refund_order", None)]
+
+
+@pytest.mark.parametrize(
+    "memory",
+    [
+        "`refund_order` is defined in `shop/billing.py`.",
+        "See `shop/billing.py::refund_order`.",
+        "Call `billing::refund_order`.",
+        "- `shop/billing.py`: rates and `refund_order`",
+    ],
+)
+def test_a_definition_that_left_its_place(repo, memory):
+    assert after_change(repo, memory, BEFORE, MOVED) == FOUND
+
+
+def test_a_re_export_keeps_a_use_true(repo):
+    assert after_change(repo, "Call `billing.refund_order()`.", BEFORE, REEXPORTED, None) == []
+
+
+def test_a_re_export_does_not_keep_a_location_true(repo):
+    assert after_change(repo, "`refund_order` in `shop/billing.py`.", BEFORE, REEXPORTED) == FOUND
+
+
+def test_a_member_moved_to_a_base_class_holds(repo):
+    method = "    def total_due(self):\n        return 1\n"
+    before = {"a.py": "class Invoice:\n" + method}
+    after = {
+        "a.py": "from b import Bill\nclass Invoice(Bill): ...\n",
+        "b.py": "class Bill:\n" + method,
+    }
+    assert after_change(repo, "Use `Invoice.total_due()`.", before, after, None) == []
+
+
+def test_a_namesake_in_another_class_does_not_excuse_it(repo):
+    method = "    def total_due(self):\n        return 1\n"
+    before = {"a.py": "class Invoice:\n" + method, "b.py": "class Loan:\n" + method}
+    found = after_change(
+        repo, "Use `Invoice.total_due()`.", before, {"a.py": "class Invoice: ...\n"}
+    )
+    assert found == [("moved-symbol", "total_due", None)]

@@ -1,0 +1,20 @@
+from support.checking import after_change, summary
+
+BEFORE = {"src/legacy_export.py": "X = 1\n", "src/pigeon.py": "Y = 2\n"}
+DELETED = dict.fromkeys(BEFORE)
+
+
+def test_a_span_is_proven_and_prose_is_suspected(repo):
+    found = after_change(repo, "Run `legacy_export`. Mail goes by Pigeon.", BEFORE, DELETED)
+    assert found == [("removed-module", "legacy_export", None)]
+    assert summary(repo, "suspect") == [("removed-module", "Pigeon", None)]
+
+
+def test_a_module_that_was_moved_is_still_a_topic(repo):
+    after = {"src/pigeon.py": None, "src/post.py": "Y = 2\n"}
+    assert after_change(repo, "Mail goes by Pigeon.", BEFORE, after, None) == []
+
+
+def test_a_module_that_became_a_package_holds(repo):
+    after = {"src/pigeon.py": None, "src/pigeon/__init__.py": "Y = 2\n"}
+    assert after_change(repo, "Mail goes by Pigeon.", BEFORE, after, None) == []

@@ -1,0 +1,33 @@
+from support.checking import after_change
+
+
+def reads(name):
+    return {"app.py": f'import os\nkey = os.environ.get("{name}", "")\n'}
+
+
+def test_a_renamed_variable(repo):
+    found = after_change(
+        repo, "```sh\nexport SHOP_KEY=1\n```", reads("SHOP_KEY"), reads("TILL_KEY")
+    )
+    assert found == [("unread-setting", "SHOP_KEY", "TILL_KEY")]
+
+
+def test_a_key_dropped_from_the_settings(repo):
+    before = {"pyproject.toml": "[tool.lint]\nstrict_imports = true\n"}
+    found = after_change(repo, "We set `strict_imports = true`.", before, {"pyproject.toml": ""})
+    assert found == [("unread-setting", "strict_imports", None)]
+
+
+def test_a_name_now_built_from_a_prefix_is_not_proven_gone(repo):
+    after = {"app.py": 'import os\ndef get(name):\n    return os.environ["SHOP_" + name]\n'}
+    assert after_change(repo, "Set `SHOP_KEY`.", reads("SHOP_KEY"), after) == []
+
+
+def test_a_variable_that_the_project_only_set_belongs_to_another_tool(repo):
+    before = {"run.sh": "export BUILDER_CACHE=off\nbuilder\n"}
+    assert after_change(repo, "Try `BUILDER_CACHE=off`.", before, {"run.sh": "builder\n"}) == []
+
+
+def test_a_variable_still_read_elsewhere_holds(repo):
+    after = {"app.py": "", "deploy.sh": 'echo "$SHOP_KEY"\n'}
+    assert after_change(repo, "Set `SHOP_KEY`.", reads("SHOP_KEY"), after, None) == []

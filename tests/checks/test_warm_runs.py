@@ -1,0 +1,133 @@
+"""The cache may only ever save time."""
+
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from memvet.checks.audit import survey
+from memvet.codebase.repository import Repository
+from support.checking import findings
+from support.repos import MEMVET, Repo
+
+BODY = "(items, rate):\n    return sum(item.price * rate for item in items) + 12\n"
+SOURCES = [
+    None,
+    f"def total_price{BODY}PAGE_SIZE = 40\n",
+    f"def gross_price{BODY}PAGE_SIZE = 25\n",
+    f"def net_total_price{BODY}",
+    'import os\nkey = os.getenv("SHOP_KEY")  # total_price\n',
+]
+MEMORY = (
+    "# Money\n\n`total_price()` is in `shop/a.py`. `PAGE_SIZE` is 40.\n\n"
+    "# Places\n\nSee `shop/*.py` and `lib/`. `lib/c.py` does not exist yet.\n\n"
+    "# Running\n\nSet `SHOP_KEY`, then `npm run till`. We use `left-pad`.\n"
+)
+CONTENTS = {
+    "shop/a.py": SOURCES,
+    "shop/b.py": SOURCES,
+    "lib/c.py": SOURCES,
+    "CLAUDE.md": [None, MEMORY, "Intro.\n\n" + MEMORY, MEMORY.replace("is in", "lives in")],
+    "AGENTS.md": [None, MEMORY],
+    ".gitignore": [None, "lib/\n"],
+    "package.json": [None, "{}", '{"scripts": {"till": "x"}, "dependencies": {"left-pad": "1"}}'],
+}
+WRITE = st.sampled_from([(path, text) for path, texts in CONTENTS.items() for text in texts])
+STEP = st.one_of(
+    WRITE, WRITE, st.sampled_from(["commit", "commit", "amend", "branch", "back", "reset"])
+)
+
+
+def start(path):
+    repo = Repo.create(path)
+    repo.commit({"CLAUDE.md": MEMORY, "shop/a.py": SOURCES[1], "shop/b.py": SOURCES[4]})
+    repo.commit({"package.json": CONTENTS["package.json"][2]})
+    return repo
+
+
+def take(repo, step):
+    if isinstance(step, tuple):
+        if step[1] is not None or (repo.path / step[0]).exists():
+            repo.write(dict([step]))
+    elif step == "commit":
+        repo.commit()
+    elif step == "amend":
+        repo.git("add", "-A")
+        repo.git("commit", "-q", "--amend", "--allow-empty", "-m", "amended")
+    elif step == "reset":
+        repo.git("reset", "-q", "--hard")
+    else:
+        repo.git("checkout", "-qf", *(["-B", "side", "main~1"] if step == "branch" else ["main"]))
+
+
+def examined(repo, state_dir=None):
+    with Repository(repo.path) as repository:
+        repository.state_dir = str(state_dir or repository.state_dir)
+        return survey(repository.working_tree()).report.examinations
+
+
+@settings(max_examples=25)
+@given(st.lists(STEP, min_size=4, max_size=12))
+def test_a_warm_run_equals_a_cold_one_after_any_history(tmp_path_factory, steps):
+    folder = tmp_path_factory.mktemp("warm")
+    repo = start(folder / "repo")
+    examined(repo)
+    for number, step in enumerate(steps):
+        take(repo, step)
+        assert examined(repo) == examined(repo, folder / f"cold{number}")
+
+
+@pytest.fixture
+def stale(tmp_path):
+    repo = start(tmp_path / "repo")
+    repo.commit({"shop/a.py": SOURCES[2]})
+    return repo
+
+
+def cache_file(repo):
+    return Path(repo.path, ".git/memvet/cache/cache.sqlite3")
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        lambda data: b"not a database",
+        lambda data: data[: len(data) // 2],
+        lambda data: data[:4096] + b"\xff" * (len(data) - 4096),
+        lambda data: data.replace(b"gross_price", b"wrong_price"),
+    ],
+)
+def test_a_damaged_cache_changes_no_result(stale, damage):
+    expected = findings(stale)
+    cache_file(stale).write_bytes(damage(cache_file(stale).read_bytes()))
+    assert expected and findings(stale) == expected == findings(stale)
+
+
+def test_a_cache_that_cannot_be_written_changes_no_result(stale):
+    expected = findings(stale)
+    shutil.rmtree(stale.path / ".git/memvet")
+    # Unlike permissions, this stops root too.
+    (stale.path / ".git/memvet").write_text("in the way")
+    assert expected and findings(stale) == expected
+
+
+def test_runs_at_once_agree(stale):
+    command = [MEMVET, "check", "--format", "json"]
+    runs = [subprocess.Popen(command, cwd=stale.path, stdout=subprocess.PIPE) for _ in range(4)]
+    reports = {run.communicate()[0].decode() for run in runs}
+    assert reports == {stale.memvet(*command[1:]).stdout}
+    assert "gross_price" in reports.pop()
+
+
+def test_blobs_that_arrive_later_are_read(stale):
+    expected = findings(stale)
+    shutil.rmtree(stale.path / ".git/memvet")
+    blob = stale.git("rev-parse", "HEAD~1:shop/a.py")
+    stored = stale.path / ".git/objects" / blob[:2] / blob[2:]
+    stored.rename(stale.path.parent / "aside")
+    assert findings(stale) != expected
+    (stale.path.parent / "aside").rename(stored)
+    assert findings(stale) == expected

@@ -8,7 +8,7 @@ from itertools import groupby
 from markupsafe import Markup
 from rapidfuzz.distance import Levenshtein
 
-from .markup import Line, joined, visible, wrapped
+from .markup import Line, joined, short_path, visible, wrapped
 
 _CONTEXT_LINES = 2
 # Only Latin words are kept whole: scripts without spaces are compared by character.
@@ -33,7 +33,7 @@ def word_diff(old: str, new: str, first: int = 1) -> list[Line]:
 
 
 def diff_listing(diff: str) -> list[Line]:
-    """A unified diff in the same form. Files are named if there are several."""
+    """A unified diff in the same form."""
     rows: list[Line] = []
     lines = iter(_lines(diff))
     path = ""
@@ -41,7 +41,7 @@ def diff_listing(diff: str) -> list[Line]:
         if line.startswith(("--- ", "+++ ")) and line[4:] != "/dev/null":
             path = re.sub("^[ab]/", "", line[4:])
         elif start := _HUNK_START.match(line):
-            rows += [Line("file", None, visible(path))] if path else [_GAP] if rows else []
+            rows += [Line("file", None, short_path(path)) if path else _GAP]
             length = int(start["old"] or 1) + int(start["new"] or 1)
             rows += _hunk(_body(lines, length), int(start["first"]))
             path = ""
@@ -49,8 +49,7 @@ def diff_listing(diff: str) -> list[Line]:
             # Evidence may tell of a rename, or be cut from the middle of a hunk.
             text = line[1:] if line[:1] in _KINDS else line
             rows.append(Line(_KINDS.get(line[:1], ""), None, visible(text)))
-    named = [row for row in rows if row.kind == "file"]
-    return rows if len(named) > 1 else [row for row in rows if row.kind != "file"]
+    return rows
 
 
 def _body(lines: Iterator[str], length: int) -> Iterator[str]:

@@ -35,7 +35,7 @@ def health(visit: Visit) -> Response:
         failed=failed_intents(store, [name]),
         groups=fix_groups(store, [name]),
         waiting=list_tasks(store, Filter([name], ("proposed", "parked")), size=_ROWS),
-        false=list_tasks(store, Filter([name], UNDECIDED, "contradiction"), size=_ROWS),
+        contradicted=list_tasks(store, Filter([name], UNDECIDED, "contradiction"), size=_ROWS),
     )
 
 

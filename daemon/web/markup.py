@@ -11,6 +11,7 @@ from ...checks.findings import Finding
 
 _CODE_SPAN = re.compile(r"`([^`\n]+)`")
 _NOT_PLAIN_ASCII = re.compile(r"[^\t\n -~]")
+_LONG_PATH = 36
 _UNSEEN_CATEGORIES = ("Cc", "Cf", "Cs", "Zl", "Zp")
 _UNSEEN_SELECTORS = range(0xE0100, 0xE01F0)
 
@@ -32,6 +33,13 @@ def prose(text: str) -> Markup:
     """A sentence, with what stands in backticks set as code."""
     parts = enumerate(_CODE_SPAN.split(text))
     return joined(wrapped("code", part) if index % 2 else visible(part) for index, part in parts)
+
+
+def short_path(path: str) -> Markup:
+    """Long paths lose their middle, and show it on hovering."""
+    first, *middle = path.split("/")
+    short = f"{first}/…/{middle[-1]}" if len(path) > _LONG_PATH and middle[1:] else path
+    return Markup('<span title="{}">{}</span>').format(path, visible(short))
 
 
 def wrapped(tag: str, text: str) -> Markup:

@@ -1,54 +1,53 @@
 """A person's own changes to a memory: in the working tree or, on a team server, on a branch."""
 
 from collections.abc import Callable
-from typing import Any
 
 from starlette.responses import Response
 
 from ...checks.verification import verify
 from ...codebase.errors import MemvetError
 from ...codebase.repository import Repository
-from ...memories.catalog import NoSuchMemory
-from ...memories.fields import CHOICES, fields_of
-from ...memories.model import Author, Memory, Scope
+from ...memories.catalog import NoSuchMemory, VersionConflict
+from ...memories.model import Author, Memory
 from ...memories.store import edit_memory
 from ...tasks.approvals import approve
 from ...tasks.model import Change
 from ...tasks.proposals import propose_change
+from .memory_form import change_of, form_of
 from .memory_pages import memory_page, open_catalog
 from .visit import Visit, get, post, status_of
-
-_TRAITS = ("type", "lifespan", "trust", "severity")
 
 
 def edit_page(visit: Visit) -> Response:
     memory = _current(visit)
-    return _editor(visit, memory, _form_of(memory))
+    return visit.page("edit.html", memory=memory, form=form_of(memory), aside=None)
 
 
 def keep_aside(visit: Visit) -> Response:
     memory = _current(visit)
-    return _editor(visit, memory, _form_of(memory), aside=_typed(visit, memory))
+    form = form_of(memory)
+    return visit.page("edit.html", memory=memory, form=form, aside=visit.filled_in(form))
 
 
 def save(visit: Visit) -> Response:
     try:
         memory = _current(visit)
     except NoSuchMemory:
-        return visit.page("gone.html", 409, text=visit.text("text") or visit.text("body"))
-    present, typed = _form_of(memory), _typed(visit, memory)
-    changed = {name: value for name, value in typed.items() if value != present[name]}
-    if not changed:
+        return visit.page("gone.html", 409)
+    present = form_of(memory)
+    typed = visit.filled_in(present)
+    if typed == present:
         return visit.go_to("/memory", id=memory.id)
-    text = changed.pop("text", None)
-    fields = {n: v.split("\n") if n in Scope._fields else v for n, v in changed.items()}
     try:
-        return _edit(visit, memory, Change("edit", text, fields), "saved")
+        return _edit(visit, memory, change_of(typed, present), "saved")
+    except VersionConflict as conflict:
+        current = conflict.current
+        return visit.page("conflict.html", 409, memory=current, theirs=form_of(current), mine=typed)
     except MemvetError as error:
-        memory = _current(visit)
-        if memory.version == visit.text("version"):
-            return _editor(visit, memory, typed, status_of(error), problem=str(error))
-        return visit.page("conflict.html", 409, memory=memory, theirs=_form_of(memory), mine=typed)
+        # With the version that was edited, so that a conflict is still noticed next time.
+        edited = memory._replace(version=visit.text("version"))
+        values = {"memory": edited, "form": typed, "aside": None, "problem": str(error)}
+        return visit.page("edit.html", status_of(error), **values)
 
 
 def restore(visit: Visit) -> Response:
@@ -109,26 +108,6 @@ def _make(
 def _current(visit: Visit) -> Memory:
     with open_catalog(visit) as catalog:
         return catalog.find(visit.text("id"))
-
-
-def _form_of(memory: Memory) -> dict[str, str]:
-    if memory.is_section:
-        return {"text": memory.text}
-    fields: dict[str, Any] = dict(fields_of(memory))
-    words = {name: fields[name] for name in ("title", "summary", "body", *_TRAITS)}
-    return words | {name: "\n".join(fields[name]) for name in Scope._fields}
-
-
-def _typed(visit: Visit, memory: Memory) -> dict[str, str]:
-    return {name: visit.text(name) for name in _form_of(memory)}
-
-
-def _editor(
-    visit: Visit, memory: Memory, form: dict[str, str], status: int = 200, **values: Any
-) -> Response:
-    traits = {name: CHOICES[name] for name in _TRAITS}
-    values = {"aside": None, "traits": traits, "scopes": Scope._fields} | values
-    return visit.page("edit.html", status, memory=memory, form=form, **values)
 
 
 ROUTES = [

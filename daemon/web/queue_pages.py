@@ -12,7 +12,11 @@ from ...tasks.model import ReasonKind
 from ...tasks.states import CLOSED, LIVE, State
 from .visit import Visit, get, post, whole_number
 
-_TABS: dict[str, tuple[State, ...]] = {"live": LIVE, **{s: (s,) for s in LIVE}, "closed": CLOSED}
+_TABS: dict[str, tuple[State, ...]] = {
+    "live": LIVE,
+    **{state: (state,) for state in ("proposed", *LIVE)},
+    "closed": CLOSED,
+}
 _KINDS: tuple[ReasonKind, ...] = get_args(ReasonKind)
 _FIXES_A_PAGE = 100
 

@@ -12,7 +12,8 @@ from starlette.responses import Response
 
 from ...tasks.remotes import redact
 from .diffs import diff_listing, word_diff
-from .markup import listing, prose, visible
+from .markup import listing, prose, short_path, visible
+from .memory_form import TRAITS
 
 _HERE = Path(__file__).parent
 _UNITS = (("day", 86400), ("hour", 3600), ("minute", 60))
@@ -60,10 +61,16 @@ _TEMPLATES = Environment(
     auto_reload=False,
 )
 cast(dict[str, Any], _TEMPLATES.globals).update(
-    style=_STYLE, script=_SCRIPT, listing=listing, word_diff=word_diff, diff_listing=diff_listing
+    style=_STYLE,
+    traits=TRAITS,
+    script=_SCRIPT,
+    listing=listing,
+    word_diff=word_diff,
+    diff_listing=diff_listing,
 )
 cast(dict[str, Any], _TEMPLATES.filters).update(
     prose=prose,
+    short_path=short_path,
     sentence=_sentence,
     visible=visible,
     redact=redact,

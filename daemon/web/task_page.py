@@ -8,10 +8,11 @@ from starlette.routing import Route
 
 from ...codebase.errors import MemvetError
 from ...tasks import approvals, decisions
-from ...tasks.briefs import brief
+from ...tasks.briefs import Brief, brief
 from ...tasks.listing import Filter, intents_of, list_events, list_tasks, proposals_of
 from ...tasks.model import Action, Change, Task
 from ...tasks.queue import Queue
+from .memory_form import Form, change_of, form_of
 from .visit import Visit, get, post, status_of
 
 _PATH = "/r/{repository}/tasks/{task}"
@@ -31,6 +32,7 @@ def task_page(visit: Visit, status: int = 200, problem: str | None = None) -> Re
         problem=problem,
         task=task,
         brief=briefing,
+        form=_form(visit, briefing),
         applied=applied[-1] if applied and task.state in ("approved", "done") else None,
         intents=intents_of(store, task.id),
         events=list_events(store, task=task.id).items,
@@ -48,10 +50,7 @@ def settle(visit: Visit, queue: Queue, task: Task) -> None:
     if action := visit.choice("action", _WITHOUT_TEXT):
         change = Change(action)
     else:
-        # What the proposal changed beside the text, such as a scope, is kept.
-        proposed = {str(each.id): each.change for each in proposals_of(visit.store, task.id)}
-        shown = proposed.get(visit.text("proposal"), Change("edit"))
-        change = Change("edit", visit.text("text"), shown.fields)
+        change = _typed_change(visit, queue, task)
     approvals.settle(queue, task.id, change, visit.text("version"), **visit.signature)
 
 
@@ -86,6 +85,22 @@ def _route(decide: Callable[[Visit, Queue, Task], None]) -> Route:
         return visit.go_to(f"/tasks/{shown.id}", decided=task.id)
 
     return post(f"{_PATH}/{decide.__name__}", decision)
+
+
+def _typed_change(visit: Visit, queue: Queue, task: Task) -> Change:
+    """The form began from a proposal, so what that changed beside the text is kept."""
+    proposed = {str(each.id): each.change for each in proposals_of(visit.store, task.id)}
+    start = proposed.get(visit.text("proposal"), Change("edit"))
+    memory = brief(queue, task.id).memory
+    shown = form_of(memory, start) if memory else {"text": ""}
+    return change_of(visit.filled_in(shown), shown, start.fields)
+
+
+def _form(visit: Visit, briefing: Brief) -> Form | None:
+    if briefing.memory is None:
+        return None
+    form = form_of(briefing.memory, briefing.proposal.change if briefing.proposal else None)
+    return visit.filled_in(form) if visit.text("text") else form
 
 
 def _neighbours(visit: Visit, task: Task) -> tuple[Task | None, Task | None]:

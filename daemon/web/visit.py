@@ -20,6 +20,7 @@ from ...tasks.errors import NoSuchTask
 from ...tasks.listing import count_by_state, get_task, intents_of
 from ...tasks.model import Task
 from ..served import Served
+from .memory_form import Form
 from .rendering import render
 from .site import Site
 from .tokens import Access
@@ -72,6 +73,9 @@ class Visit:
         value = self.request.path_params.get(name) or self._fields.get(name)
         return value.replace("\r\n", "\n") if isinstance(value, str) else ""
 
+    def filled_in(self, form: Form) -> Form:
+        return {name: self.text(name) for name in form}
+
     def number(self, name: str, default: int | None = None) -> int:
         text = self.text(name)
         return default if default is not None and not text else whole_number(text, name)
@@ -101,7 +105,7 @@ class Visit:
         return served.name if self.site.registry.team else Path(served.folder).name
 
     def page(self, template: str, status: int = 200, /, **values: Any) -> Response:
-        served = self.repositories.get(self.request.path_params.get("repository", ""))
+        served = self.served if "repository" in self.request.path_params else None
         counts = count_by_state(self.store, [served.name]) if served else {}
         frame: dict[str, Any] = {
             "visit": self,

@@ -47,14 +47,10 @@ addEventListener("click", (event) => {
   if (event.target.closest("[data-switch-theme]")) switchTheme();
 });
 
-addEventListener("change", (event) => {
-  if (event.target.matches("[data-submit]")) event.target.form.requestSubmit();
-});
-
 addEventListener("DOMContentLoaded", () => {
   document.querySelector("form[data-submit-at-once]")?.submit();
   for (const listing of all(".listing")) {
-    const line = listing.querySelector(".contradiction, .suspect");
+    const line = listing.querySelector(".contradiction, .suspect, .cited, .removed, .added");
     if (line) listing.scrollTop = line.offsetTop - listing.clientHeight / 3;
   }
 });

@@ -101,7 +101,8 @@ def _fix(outcome: Outcome, today: date) -> Outcome:
     planned, afterwards = fix_all(outcome, today)
     if planned:
         apply_plan(outcome.snapshot, dict(planned))
-        _log(f"fixed {', '.join(sorted(planned))}")
+    for file in sorted(planned):
+        _log(f"fixed {file}")
     return afterwards
 
 

@@ -91,7 +91,7 @@ def test_a_warm_check_loads_no_heavy_library(repo, args):
     settings = 'exclude = ["vendor/**"]\n'
     start(repo, {"CLAUDE.md": notes, "memvet.toml": settings, ".memvet/memories/a.md": STORED})
     repo.commit({"src/auth.py": None})
-    assert check(repo, *args, format="full").code == 1
+    assert repo.memvet("check", *args).returncode == 1
     program = (
         "import sys; before = set(sys.modules); from memvet.cli.main import main;"
         f"main(['check', *{args}]); print(*sys.modules.keys() - before, file=sys.stderr)"

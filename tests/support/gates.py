@@ -3,6 +3,7 @@
 import contextlib
 import io
 import json
+import re
 import shlex
 from typing import NamedTuple
 
@@ -26,6 +27,8 @@ CODE = {
     "src/billing.py": "def invoice(order):\n    return order.total\n",
     "src/main.py": "print('hello')\n",
 }
+# Shown only when a run happens to be slow.
+_PROGRESS = re.compile(r"memvet: [a-z ]+, [\d,]+ of [\d,]+\n")
 
 
 class Checked(NamedTuple):
@@ -54,7 +57,7 @@ def run(repo, *args):
     ):
         code = main(list(map(str, args)))
     assert "Traceback" not in err.getvalue(), err.getvalue()
-    return Checked(code, out.getvalue(), err.getvalue())
+    return Checked(code, out.getvalue(), _PROGRESS.sub("", err.getvalue()))
 
 
 def check(repo, *args, format="json"):

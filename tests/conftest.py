@@ -29,6 +29,8 @@ def isolated_from_the_user(tmp_path_factory):
         for name in list(os.environ):
             if name.startswith(prefixes) or name in names:
                 patch.delenv(name)
+        # Otherwise each of the many child processes compiles memvet anew.
+        patch.delenv("PYTHONDONTWRITEBYTECODE", raising=False)
         patch.setenv("HOME", str(home))
         patch.setenv("GIT_CONFIG_NOSYSTEM", "1")
         yield

@@ -41,8 +41,10 @@ def judge_path(case: Case, resolved: Resolved) -> Verdict | None:
     spelled = _spell(resolved, gone, target)
     message = f"`{gone.path}` has moved to `{target}`"
     evidence = Evidence(target, note="where it is now")
-    replacement = spelled or target
-    return Broken(mention, message, deletion.position, replacement, bool(spelled), evidence, sure)
+    # Under another ending, such as `.bak`, it may have been put aside and not moved.
+    set_aside = posixpath.basename(target).startswith(posixpath.basename(gone.path) + ".")
+    fixable = bool(spelled) and not set_aside
+    return Broken(mention, message, deletion.position, spelled or target, fixable, evidence, sure)
 
 
 def _spell(resolved: Resolved, gone: Reading, target: str) -> str | None:

@@ -1,0 +1,78 @@
+"""`memvet check` against docrot, as whole processes, on the same memory files.
+
+python bench/rivals.py --docrot PATH CHECKOUT...
+
+One source file of each checkout is edited between warm runs, and put back.
+"""
+
+import argparse
+import json
+import shutil
+from pathlib import Path
+
+from processes import MEMVET, Cost, git, in_turn, measure
+
+from memvet.codebase.filetypes import is_test
+from memvet.codebase.languages import can_parse
+from memvet.codebase.repository import Repository
+from memvet.memories.discovery import load_memories
+from memvet.memories.settings import load_settings
+
+
+def memory_files(folder: Path) -> list[str]:
+    with Repository(folder) as repository:
+        snapshot = repository.working_tree()
+        return sorted({m.file for m in load_memories(snapshot, load_settings(snapshot)).memories})
+
+
+def recently_changed(folder: Path, count: int) -> list[Path]:
+    """The files that people are working on, and so the likeliest to be edited next."""
+    names = git(folder, "log", "-n500", "--format=", "--name-only", "--no-renames").splitlines()
+    sources = (name for name in dict.fromkeys(names) if can_parse(name) and not is_test(name))
+    return [folder / name for name in sources if (folder / name).is_file()][:count]
+
+
+def compare(folder: Path, docrot: str, rounds: int) -> dict[str, Cost]:
+    files, to_edit = memory_files(folder), recently_changed(folder, 2 * rounds)
+    event = {"hook_event_name": "SessionStart", "source": "startup", "session_id": "bench"}
+
+    def cold() -> Cost:
+        shutil.rmtree(folder / ".git/memvet/cache", ignore_errors=True)
+        return measure([MEMVET, "check"], folder)
+
+    def after_an_edit(command: str, stdin: bytes = b"") -> Cost:
+        file = to_edit.pop()
+        content = file.read_bytes()
+        file.write_bytes(content + b"\n")
+        try:
+            return measure([MEMVET, command], folder, stdin)
+        finally:
+            file.write_bytes(content)
+            measure([MEMVET, "check"], folder)
+
+    contenders = {
+        "docrot": lambda: measure([docrot, "check", *files], folder),
+        "cold": cold,
+        "warm": lambda: after_an_edit("check"),
+        "hook": lambda: after_an_edit("hook", json.dumps(event | {"cwd": str(folder)}).encode()),
+    }
+    return in_turn(rounds, contenders)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("checkouts", nargs="+", type=Path)
+    parser.add_argument("--docrot", default="docrot")
+    parser.add_argument("--rounds", type=int, default=5)
+    args = parser.parse_args()
+    for folder in args.checkouts:
+        costs = compare(folder.resolve(), args.docrot, args.rounds)
+        rival = costs.pop("docrot").seconds
+        cells = (
+            f"{name} {rival / c.seconds:.2f}x ({c.seconds:.2f} s)" for name, c in costs.items()
+        )
+        print(f"{folder.name}: docrot {rival:.2f} s; times faster:", ", ".join(cells), flush=True)
+
+
+if __name__ == "__main__":
+    main()

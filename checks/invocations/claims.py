@@ -4,8 +4,9 @@ import posixpath
 import re
 from collections.abc import Iterator, Sequence
 from itertools import pairwise, takewhile
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
+from ...codebase.code import Code
 from ...codebase.programs.index import interface
 from ...codebase.programs.names import parsers
 from ..case import Case
@@ -32,16 +33,20 @@ class Invocation(NamedTuple):
     # A key of `parsers`.
     program: str
     words: tuple[Word, ...]
-    # False where the program's name does not stand before the words, and so is a guess.
-    written: bool = True
+    # "guessed": the program's name does not stand before the words. "listed": nor does it, but
+    # the last word is in a list of that program's subcommands.
+    source: Literal["written", "guessed", "listed"] = "written"
+
+
+def parser_names(code: Code) -> frozenset[str]:
+    return code.shared("parser names", lambda: frozenset(parsers(code, interface(code))))
 
 
 def invocations(case: Case) -> list[Invocation]:
     commands = [command for command in case.commands if _START.fullmatch(command.words[0].text)]
     if not any(len(command.words) > 1 for command in commands):
         return []
-    code = case.code
-    known = code.shared("parser names", lambda: frozenset(parsers(code, interface(code))))
+    known = parser_names(case.code)
     found: list[Invocation] = []
     last: tuple[Statement, Invocation] | None = None
     for words, folders in commands if known else ():
@@ -56,14 +61,14 @@ def invocations(case: Case) -> list[Invocation]:
         elif len(words) > 1:
             last = None
             names = sorted(name for name in known if name[0] != "." and statement.kind != "code")
-            found += [Invocation(name, _words(words), written=False) for name in names]
+            found += [Invocation(name, _words(words), "guessed") for name in names]
     return found
 
 
 def _continued(command: Invocation, flags: Sequence[Mention]) -> Invocation:
     """Flags in a span of their own go with the command just before them."""
     route = takewhile(lambda word: word.name and word.name[0] != "-", command.words)
-    return Invocation(command.program, (*route, *_words(flags)[:1]), written=False)
+    return Invocation(command.program, (*route, *_words(flags)[:1]), "guessed")
 
 
 def _programs(

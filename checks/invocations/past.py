@@ -14,6 +14,7 @@ from ...codebase.languages import without_comments
 from ...codebase.programs.declarations import declarations, has_sign, may_declare
 from ...codebase.programs.index import interface
 from ...codebase.programs.linking import Place
+from ...codebase.programs.model import Declarations
 from .claims import Word
 from .steps import Step, steps_at
 
@@ -35,7 +36,7 @@ def withdrawal(code: Code, program: str, words: Sequence[Word], step: Step) -> W
 
     def at(position: int) -> Step | None:
         found = steps_at(code, position, program, words)
-        return next((other for other in found if other.index == step.index), None)
+        return next((other for other in found if other.at == step.at), None)
 
     def search() -> Withdrawal | None:
         for position in islice(_suspected_positions(code, step), _MAX_COMMITS_TRIED):
@@ -105,25 +106,24 @@ def _variables(code: Code, step: Step) -> list[str]:
 
 
 def _takes_away(code: Code, change: Change, name: str, variables: list[str]) -> bool:
-    def uses(blob: str | None) -> list[tuple[object, ...]]:
-        """Each declaration or attachment of the name, with the command that it comes after."""
-        if not blob:
-            return []
-        declared = code.fact(change.path, blob, declarations)
-        found: list[tuple[object, ...]] = []
-        command = ()
-        for piece in declared.pieces:
-            if name in piece.names or any(name in flag.names for flag in piece.flags):
-                found.append(command)
-            command = piece.names or command
-        links = [link for link in declared.links if link.how == "nests"]
-        return found + [
-            link.parent
-            for link in links
-            if name in link.names or any(ref.rpartition(".")[2] in variables for ref in link.child)
-        ]
+    old, new = (
+        Counter(_uses(code.fact(change.path, blob, declarations), name, variables) if blob else ())
+        for blob in (change.old, change.new)
+    )
+    return bool(old - new)
 
-    return bool(Counter(uses(change.old)) - Counter(uses(change.new)))
+
+def _uses(declared: Declarations, name: str, variables: list[str]) -> Iterator[tuple[str, ...]]:
+    """For each place that declares or attaches the name, roughly which command gets it."""
+    refs, command = set(variables), ()
+    for index, piece in enumerate(declared.pieces):
+        if any(name in each.names for each in (piece, *piece.flags)):
+            refs.add(f"#{index}")
+            yield command
+        command = piece.names or command
+    for link in declared.links:
+        if name in link.names or any(ref.rpartition(".")[2] in refs for ref in link.child):
+            yield link.parent
 
 
 def _only_hidden(code: Code, position: int, before: Step, after: Step) -> bool:

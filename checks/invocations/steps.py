@@ -19,7 +19,8 @@ _BUILT_IN = frozenset(
 class Step(NamedTuple):
     """A word that must be a flag, or a subcommand, of the last command of `path`."""
 
-    index: int
+    # Among the words.
+    at: int
     name: str
     path: tuple[Command, ...]
     # Where it is declared.
@@ -45,7 +46,7 @@ def steps_at(code: Code, position: int | None, program: str, words: Sequence[Wor
     declared = interface(code, position)
     roots = parsers(code, declared).get(program, ())
     readings = [list(_steps(declared, root, words)) for root in roots]
-    return max(readings, key=_sense, default=[])
+    return max(readings, key=_sense) if readings else []
 
 
 def _sense(steps: list[Step]) -> tuple[int, int]:

@@ -4,24 +4,28 @@ from collections.abc import Iterator
 from difflib import get_close_matches
 
 from ...codebase.history import Change
+from ...codebase.languages import language_of
 from ...codebase.programs.index import interface
 from ..case import Case
 from ..reading.statement import Statement
 from ..verdicts import Broken, Doubted, Holds, Unresolved, Verdict
 from .claims import Invocation, invocations
+from .lists import listed_invocations
 from .past import Withdrawal, withdrawal
 from .steps import Step, steps_at
 
 
 def word_verdicts(case: Case) -> list[Verdict]:
-    return [verdict for each in invocations(case) for verdict in _judge(case, each)]
+    found = (*invocations(case), *listed_invocations(case))
+    return [verdict for each in found for verdict in _judge(case, each)]
 
 
 def _judge(case: Case, invocation: Invocation) -> Iterator[Verdict]:
-    program, words, written = invocation
+    program, words, source = invocation
+    written = source == "written"
     for step in steps_at(case.code, None, program, words):
-        mention = words[step.index].mention
-        if not written and not _may_be_ours(case, invocation, step):
+        mention = words[step.at].mention
+        if source == "guessed" and not _may_be_ours(case, invocation, step):
             continue
         if step.place:
             yield Holds(mention)
@@ -37,7 +41,7 @@ def _may_be_ours(case: Case, invocation: Invocation, step: Step) -> bool:
     """Without the program's name, `git log` and a project's own `git log` look the same."""
     if step.is_flag:
         return not any(step.name in command.flags for command in interface(case.code).commands)
-    return step.index > 0 or invocation.words[0].mention.statement.kind == "declaration"
+    return step.at > 0 or invocation.words[0].mention.statement.kind == "declaration"
 
 
 def _held_whole(case: Case, invocation: Invocation, gone: Withdrawal) -> bool:
@@ -50,7 +54,7 @@ def _withdrawn(case: Case, invocation: Invocation, step: Step, gone: Withdrawal)
     change = Change(gone.position, path, case.code.blob_at(path, gone.position - 1), None)
     replacement = gone.successor or _only(_one_level_down(case, step))
     return Broken(
-        invocation.words[step.index].mention,
+        invocation.words[step.at].mention,
         f"{_whose(invocation, step)} no longer has the {_kind(step)} `{step.name}`",
         gone.position,
         replacement,
@@ -59,15 +63,16 @@ def _withdrawn(case: Case, invocation: Invocation, step: Step, gone: Withdrawal)
 
 
 def _doubt(case: Case, invocation: Invocation, step: Step) -> Iterator[Doubted]:
-    mention = invocation.words[step.index].mention
+    mention = invocation.words[step.at].mention
     near = get_close_matches(step.name, step.choices, 1, 0.8) if len(step.name) > 3 else []
     guesses = near or _one_level_down(case, step)
     # Further down, a word may be an argument; and a block without a language may be prose.
     plainly_a_claim = step.name.startswith("--") or (
-        step.index == 0 and not step.is_flag and not _in_plain_block(mention.statement)
+        step.at == 0 and not step.is_flag and not _in_plain_block(mention.statement)
     )
-    if guesses or plainly_a_claim:
-        path, line, _ = step.path[-1].place
+    path, line, _ = step.path[-1].place
+    # What a package's built `bin` starts cannot be seen, so the parser may not be the only one.
+    if guesses or (plainly_a_claim and language_of(path) != "typescript"):
         message = f"{_whose(invocation, step)} has no {_kind(step)} `{step.name}`"
         yield Doubted(mention, message, None, _only(guesses), case.quote(path, line, "its parser"))
 

@@ -69,4 +69,8 @@ def _candidates(case: Case, count: Count) -> Iterator[tuple[Defined, State, bool
             yield defined, now, spelled_out or count.number >= _TELLING_COUNT
         elif defined in named and {*nouns} & {*(_VARIANT_NOUNS if is_enum else _FIELD_NOUNS)}:
             # "three optional fields" are only some of them.
-            yield defined, now, count.number > 2 and len(count.words) == 1
+            yield (
+                defined,
+                now,
+                count.number > 2 and set(count.words[:-1]) <= {defined.definition.name},
+            )

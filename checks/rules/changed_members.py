@@ -56,12 +56,12 @@ def _lost(case: Case, match: Match, timeline: Timeline, item: Mention) -> Broken
     broke = timeline.broke(had_it, probes())
     if not broke or name in by_spelling(broke.after.members):
         return None
-    member, matched = by_spelling(broke.before.members)[name], len(match.found_in(broke.before))
-    if (matched < 3 and not match.named) or lives_on(case.code, member, match.now, broke.before):
+    matched = len(match.found_in(broke.before))
+    if (matched < 3 and not match.named) or lives_on(case.code, name, match.now, broke.before):
         return None
     as_code = item.statement.prose[item.start] == CODE_MASK and not match.listing.partial
     sure = match.named or match.is_all_of(broke.before) or (as_code and matched >= _TELLING_ITEMS)
-    message = f"`{owner.name}` no longer has `{member.name}`"
+    message = f"`{owner.name}` no longer has `{item.text}`"
     evidence = case.quote(match.now.path, owner.line, f"it has {_some(counted(match.now))}")
     return Broken(item, message, broke.position, evidence=evidence, sure=sure)
 
@@ -74,16 +74,23 @@ def _outgrown(case: Case, match: Match, timeline: Timeline) -> Broken | Doubted 
     is_enum, long = others[0].kind == "variant", len(listed) >= _TELLING_ITEMS - match.named
     if not (listing.whole or (is_enum and long)):
         return None
-    subject = listing.count.mention if listing.count else listing.items[-1]
+    subject = listing.number.mention if listing.number else listing.items[-1]
     total = len(members)
     message = f"`{match.defined.definition.name}` has {total} members, also {_some(others)}"
     evidence = case.quote(match.now.path, others[0].line, "not in the list")
-    count = listing.count and listing.count.respelled(total)
+    count = listing.number and listing.number.respelled(total)
     if broke := timeline.broke(match.is_all_of, [case.line_written(subject)]):
         return Broken(
             subject, message, broke.position, count, False, evidence, listing.whole, str(total)
         )
-    if listing.whole and is_enum and match.named and len(listed) == len(listing.items):
+    # It never was complete. A count may only be counting the ones listed.
+    if (
+        listing.whole
+        and not count
+        and is_enum
+        and match.named
+        and len(listed) == len(listing.items)
+    ):
         return Doubted(subject, message, None, count, evidence, str(total))
     return None
 

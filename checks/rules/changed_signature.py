@@ -89,22 +89,19 @@ def _meant_it(call: Call, echoed: int) -> bool:
 
 
 def _renamed(name: str, old: Signature, new: Signature) -> str | None:
-    """The one new name, if it stands where `name` stood."""
-    changed = [(a.name, b.name) for a, b in zip(old, new, strict=False) if a.name != b.name]
+    """A new name that stands where `name` stood."""
     known = {parameter.name for parameter in old}
-    return (
-        next((b for a, b in changed if a == name and b not in known), None)
-        if len(new) >= len(old)
-        else None
-    )
+    heirs = [
+        b.name for a, b in zip(old, new, strict=False) if a.name == name and b.name not in known
+    ]
+    return heirs[0] if heirs and len(new) >= len(old) else None
 
 
 def _still_honoured(case: Case, now: State, name: str) -> bool:
-    """Whether a decorator, or a field's alias, has the old name in quotes."""
+    """Whether a decorator, or a field's alias, has the old name."""
     definition = now.definitions[0]
     content = case.code.derived(now.path, now.blob, without_comments)
-    end = definition.start if definition.kind == "function" else definition.end
-    near = content[max(definition.start - _DECORATOR_BYTES, 0) : end].rpartition(b"\n\n")[2]
-    return bool(
-        line_of(near if definition.kind == "function" else content[definition.start : end], name)
-    )
+    above = content[max(definition.start - _DECORATOR_BYTES, 0) : definition.start]
+    decorators = above.rpartition(b"\n\n")[2].partition(b"@")[2]
+    body = b"" if definition.kind == "function" else content[definition.start : definition.end]
+    return bool(line_of(decorators, name)) or any(f"{q}{name}{q}".encode() in body for q in "\"'")

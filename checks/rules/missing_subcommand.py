@@ -7,7 +7,7 @@ subcommand in that place.
 
     End a firing with `kilnctl cooldown`.    (now vent)
 
-A subcommand that never existed is a suspect at most.
+Lists count too ("Commands: run, list, stop"). A subcommand that never existed is a suspect at most.
 Parsers that are written by hand, and names that are computed at run time, are not checked.
 """
 

@@ -1,12 +1,14 @@
 """Numbers that count something: "four states", "19 supported languages"."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from ..reading.statement import CODE_MASK, Mention, Statement
 
-_NUMBERS = """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen
+_NUMBERS: Sequence[
+    str
+] = """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen
     fifteen sixteen seventeen eighteen nineteen twenty""".split()
 _COUNT = re.compile(
     rf"(?<![\w.,~#<>≥≤/–-])(?P<number>[1-9]\d{{0,2}}|{'|'.join(_NUMBERS[2:])})"
@@ -16,32 +18,33 @@ _COUNT = re.compile(
 )
 # These make it a bound, an estimate or a part.
 _INEXACT = re.compile(
-    r"\b(?:over|about|around|roughly|nearly|least|most|than|to|first|last|top|other|next|these"
-    r"|those|of|new|add(?:s|ed)?|remaining|only|in)\s+(?:the\s+)?$",
+    r"\b(?:over|about|around|roughly|nearly|least|most|than|(?:up|\d+) to|first|last|top"
+    r"|other|next|these|those|of|new|add(?:s|ed)?|remaining|only|in)\s+(?:the\s+)?$",
     re.IGNORECASE,
 )
 
 
 class Count(NamedTuple):
+    # From the number to the plural.
     mention: Mention
     number: int
-    # The words after it, up to the plural.
+    # Those after the number.
     words: tuple[str, ...]
 
     def respelled(self, number: int) -> str:
-        """Another number, written as this one is."""
-        if self.mention.text.isdigit() or number >= len(_NUMBERS):
-            return str(number)
-        return _NUMBERS[number].title() if self.mention.text.istitle() else _NUMBERS[number]
+        """The phrase with another number, written as this one is."""
+        written = self.mention.text.split()[0]
+        new = str(number) if written.isdigit() or number >= len(_NUMBERS) else _NUMBERS[number]
+        return (new.title() if written.istitle() else new) + self.mention.text[len(written) :]
 
 
 def counts_in(statement: Statement) -> Iterator[Count]:
     for found in _COUNT.finditer(statement.prose):
-        mention, written = statement.span(*found.span("number")), found["number"].lower()
+        mention = statement.span(found.start(), found.end("words"))
         if not _INEXACT.search(mention.before[-30:]):
+            written = found["number"].lower()
             number = int(written) if written.isdigit() else _NUMBERS.index(written)
-            words = re.findall(r"\w+", statement.text[slice(*found.span("words"))])
-            yield Count(mention, number, tuple(words))
+            yield Count(mention, number, tuple(re.findall(r"\w+", mention.text)[1:]))
 
 
 def singulars(plural: str) -> list[str]:

@@ -39,7 +39,7 @@ class Listing(NamedTuple):
     # The name of the definition, for the members of a sample.
     owner: str = ""
     # "Four" in "Four types (a, b, c, d)".
-    count: Count | None = None
+    number: Count | None = None
     # Its wording says that nothing is left out, or that something is.
     whole: bool = False
     partial: bool = False

@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 from ...codebase.code import Code
 from ...codebase.languages import without_comments
-from ...codebase.languages.model import Definition
 from ..case import Case
 from ..symbols.uses import Defined, definitions
 from .lists import Listing
@@ -56,14 +55,15 @@ def _fit(match: Match) -> tuple[int, bool, int]:
     return len(match.found_in(match.now)), match.named, -len(counted(match.now))
 
 
-def lives_on(code: Code, member: Definition, now: State, before: State) -> bool:
+def lives_on(code: Code, name: str, now: State, before: State) -> bool:
     """Whether a lost member may be in a base class or another file, or is kept as an alias."""
-    owner = now.definitions[0]
+    owner, member = now.definitions[0], by_spelling(before.members)[name]
     if set(owner.bases) - set(before.definitions[0].bases):
         return True
     for home in (owner.name, *owner.bases):
         namesakes = definitions(code, member.name, home)
-        if namesakes is None or any(home in d.definition.owners[-1:] for d in namesakes):
+        others = [d.definition for d in namesakes or () if d.definition not in now.members]
+        if namesakes is None or any(home in other.owners[-1:] for other in others):
             return True
     body = code.derived(now.path, now.blob, without_comments)[owner.start : owner.end]
-    return any(fold(word.decode()) == fold(member.name) for word in _QUOTED_WORD.findall(body))
+    return any(fold(word.decode()) == name for word in _QUOTED_WORD.findall(body))

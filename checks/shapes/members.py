@@ -2,12 +2,14 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
+from itertools import islice
 
 from ...codebase.code import Code
 from ...codebase.filetypes import is_test
 from ...codebase.languages import can_parse, outline
-from ...codebase.languages.model import Definition
+from ...codebase.languages.model import Definition, Kind
 from ..case import Case
 from ..reading.statement import Mention, Statement
 from ..symbols.claims import name_claims, parts_of
@@ -20,6 +22,7 @@ _MAX_OWNERS = 4
 _STRING = re.compile(r"""["':]([\w.-]+)["']?""")
 
 
+@lru_cache(1 << 14)
 def fold(name: str) -> str:
     """Equal for `FullJob`, `FULL_JOB` and `full-job`."""
     return "".join(parts_of(name))
@@ -68,53 +71,74 @@ def _type_names(case: Case) -> dict[Statement | None, list[str]]:
 
 
 def types(code: Code, name: str) -> list[Defined]:
-    """Each definition of that name that has members, and the enums inside it."""
-    found = definitions(code, name)
-    if found is None:
-        found = _in_namesake_files(code, name) or definitions(code, name, "enum") or []
-    homes = dict.fromkeys((path, blob) for path, blob, _ in found if not is_test(path))
-    return [
-        holder
-        for path, blob in homes
-        for holder in _holders(code, path, blob)
-        if name in (holder.definition.name, *holder.definition.owners[-1:])
-    ]
+    """Each definition of that name that has members, and those with members inside it."""
+
+    def search() -> list[Defined]:
+        found = definitions(code, name)
+        if found is None:
+            found = _in_namesake_files(code, name) or definitions(code, name, "enum") or []
+        return [
+            holder
+            for path in dict.fromkeys(
+                defined.path for defined in found if not is_test(defined.path)
+            )
+            for holder, _ in _holders(code, path, ("variant", "field"))
+            if name in (holder.definition.name, *holder.definition.owners[-1:])
+        ]
+
+    return code.shared(f"types {name}", search)
 
 
 def _in_namesake_files(code: Code, name: str) -> list[Defined]:
     """A name that is all over the code is mostly defined in a file called after it."""
     paths = [
-        p for p in code.files_with(name) if fold(p.rpartition("/")[2].split(".")[0]) == fold(name)
+        path
+        for path in code.files_with(name)
+        if fold(path.rpartition("/")[2].partition(".")[0]) == fold(name)
     ]
     return [
-        d
+        defined
         for path in paths[:_MAX_FILES_PARSED]
-        for d in definitions_in(code, path, code.blob(path), name)
+        for defined in definitions_in(code, path, code.blob(path), name)
     ]
 
 
-def enums_with(code: Code, items: Iterable[Mention]) -> list[Defined]:
-    """The enums in the files that have most of these words."""
-    names = [item.text for item in items][:_MAX_WORDS_SOUGHT]
+def enums_with(code: Code, items: Sequence[Mention]) -> list[Defined]:
+    """The enums that have several of these names, in the files that have most of them."""
+    names = [item.text for item in items[:_MAX_WORDS_SOUGHT]]
     hits = Counter(path for name in names for path in _files_with_member(code, name))
     enough = max(2, len(names) * 2 // 3)
-    likely = sorted((-count, path) for path, count in hits.items() if count >= enough)
+    likely = (
+        path
+        for path, count in sorted(hits.items(), key=lambda hit: (-hit[1], hit[0]))
+        if count >= enough
+    )
+    sources = (path for path in likely if can_parse(path) and not is_test(path))
+    wanted = {fold(item.text) for item in items}
     return [
         holder
-        for _, path in likely[:_MAX_FILES_PARSED]
-        for holder in _holders(code, path, code.blob(path) or "", kinds=("variant",))
+        for path in islice(sources, _MAX_FILES_PARSED)
+        for holder, variants in _holders(code, path, ("variant",))
+        if len(wanted.intersection(by_spelling(variants))) > 1
     ]
 
 
 def _files_with_member(code: Code, name: str) -> set[str]:
-    spellings = {name, fold(name), "_".join(parts_of(name))}
-    found = {path for spelling in spellings for path in code.files_with(spelling)}
-    return {path for path in found if can_parse(path) and not is_test(path)}
+    spellings = {name.lower(), fold(name), "_".join(parts_of(name))}
+    return {path for spelling in spellings for path in code.files_with(spelling)}
 
 
 def _holders(
-    code: Code, path: str, blob: str, kinds: tuple[str, ...] = ("variant", "field")
-) -> Iterator[Defined]:
+    code: Code, path: str, kinds: tuple[Kind, ...]
+) -> Iterator[tuple[Defined, list[Definition]]]:
+    """The definitions of a file that have members of these kinds, each with those members."""
+    blob = code.blob(path) or ""
     found = code.fact(path, blob, outline).definitions
-    owners = {d.owners for d in found if d.kind in kinds}
-    return (Defined(path, blob, d) for d in found if (*d.owners, d.name) in owners)
+    members: dict[tuple[str, ...], list[Definition]] = {}
+    for definition in found:
+        if definition.kind in kinds and definition.owners:
+            members.setdefault(definition.owners, []).append(definition)
+    names = {owners[-1] for owners in members}
+    for definition in found:
+        if definition.name in names and (own := members.get((*definition.owners, definition.name))):
+            yield Defined(path, blob, definition), own

@@ -34,15 +34,16 @@ def state_in(code: Code, path: str, blob: str | None, like: Definition) -> State
     found = code.fact(path, blob, outline) if blob else None
     if not blob or not found:
         return None
-    same = [d for d in found.definitions if _identity(d) == _identity(like)]
-    members = [d for d in found.definitions if d.owners[-1:] == (like.name,)]
+    same = [d for d in found.definitions if d.name == like.name and _is_like(d, like)]
+    members = [d for d in found.definitions if d.owners and d.owners[-1] == like.name]
     if not same or (found.incomplete and like.kind != "function"):
         return None
     return State(path, blob, tuple(same), tuple(members))
 
 
-def _identity(definition: Definition) -> tuple[object, ...]:
-    return definition.name, definition.owners[-1:], definition.kind == "function"
+def _is_like(one: Definition, other: Definition) -> bool:
+    both_or_neither = (one.kind == "function") == (other.kind == "function")
+    return both_or_neither and one.owners[-1:] == other.owners[-1:]
 
 
 class Timeline:
@@ -84,18 +85,19 @@ class Timeline:
         code, (path, _, definition) = self._code, self._now
         versions = code.versions(path)
         own = {version.path for version in versions}
+        positions = {version.position for version in versions}
         elsewhere = [
             change
             for change in code.removals(definition.name, 0)
             if change.path not in own and not is_test(change.path)
             if language_of(change.path) == language_of(path)
-            if any(version.position == change.position for version in versions)
+            if change.position in positions
         ]
         loss = lost_definition(
             code,
             definition.name,
             elsewhere,
-            lambda d: _identity(d.definition) == _identity(definition),
+            lambda d: _is_like(d.definition, definition),
         )
         moved_at = loss.change.position if loss else 0
         stayed = [version for version in versions if version.position < moved_at]

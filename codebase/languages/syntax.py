@@ -1,7 +1,7 @@
 """Small questions about tree-sitter's nodes, the same in every grammar."""
 
 import re
-from collections.abc import Container, Iterator
+from collections.abc import Callable, Container, Iterator
 from functools import cache
 from importlib import import_module
 
@@ -15,7 +15,10 @@ _NAME = re.compile(r"[\w$]+")
 @cache
 def _language(grammar: str) -> Language:
     module, _, function = grammar.partition(".")
-    return Language(getattr(import_module(f"tree_sitter_{module}"), function or "language")())
+    load: Callable[[], object] = getattr(
+        import_module(f"tree_sitter_{module}"), function or "language"
+    )
+    return Language(load())
 
 
 def parse_with(grammar: str, content: bytes) -> Node:

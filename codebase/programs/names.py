@@ -54,10 +54,16 @@ def _names(code: Code, path: str, root: Command) -> list[str]:
         case "python":
             return [*own, *_entry_points(inside, root, manifest), f"./{path}"]
         case _:
-            installed = manifest.programs if root.subcommands or "cli" in inside else ()
-            exact = [p for p in manifest.programs if _stem(p.recipe) == _stem(path)]
-            named = exact or (installed if len(installed) == 1 or own else ())
-            return [*own, *(p.name for p in named if not own or p.name in own), f"./{path}"]
+            return [*_node_names(inside, own, root, manifest), f"./{path}"]
+
+
+def _node_names(source: str, own: list[str], root: Command, package: Manifest) -> list[str]:
+    """A `bin` mostly names built output, and commander's subcommands look like programs."""
+    installed = [program.name for program in package.programs]
+    if own:
+        return own if own[0] in (installed or own) else []
+    exact = [p.name for p in package.programs if _stem(p.recipe) == _stem(source)]
+    return exact or (installed if len(installed) == 1 and root.subcommands else [])
 
 
 def _go_names(code: Code, path: str, root: Command) -> list[str]:

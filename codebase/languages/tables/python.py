@@ -40,7 +40,9 @@ def _attributes(walk: Walk, method: Node, scope: Scope) -> None:
         if token and token.type == "attribute":
             seen.add(found[1])
             line, counted = line + source.count(b"\n", counted, found.start()), found.start()
-            value = found[2].decode(errors="replace") if _SIMPLE_VALUE.fullmatch(found[2]) else None
+            alone = token.parent and token.parent.type == "assignment"
+            simple = alone and _SIMPLE_VALUE.fullmatch(found[2])
+            value = found[2].decode(errors="replace") if simple else None
             end += len(found[2]) + found.start(2) - found.end()
             name = found[1].decode()
             walk.add(Definition(name, "field", scope.owners, line, line, start, end, value=value))

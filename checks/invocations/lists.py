@@ -1,0 +1,46 @@
+"""Lists of subcommands: "Commands: run, list, stop" and `tool db dump|load|sync`."""
+
+import re
+from collections.abc import Iterator
+
+from ...codebase.programs.index import interface
+from ...codebase.programs.linking import Command, Interface
+from ...codebase.programs.names import parsers
+from ..case import Case
+from ..shapes.lists import listings
+from .claims import Invocation, Word, parser_names
+
+_ABOUT_COMMANDS = re.compile(r"(?<!slash )\b(?:(?:sub-?)?commands|verbs)\b|\w\|\w", re.IGNORECASE)
+_MAX_DEPTH = 3
+
+
+def listed_invocations(case: Case) -> Iterator[Invocation]:
+    """One for each item of a list in which most items are subcommands of one command."""
+    for listing in case.once(listings):
+        items = listing.items
+        if len(items) < 3 or not _ABOUT_COMMANDS.search(listing.lead.text):
+            continue
+        if not parser_names(case.code):
+            return
+        declared, names = interface(case.code), {item.text for item in items}
+        groups = [
+            (len(names.intersection(group.subcommands)), program, route)
+            for program, roots in sorted(parsers(case.code, declared).items(), reverse=True)
+            for root in roots
+            for route, group in _groups(declared, root)
+        ]
+        shared, program, route = max(groups, key=lambda group: group[0])
+        if shared * 3 >= len(names) * 2:
+            for item in items:
+                words = tuple(Word(item, name) for name in (*route, item.text))
+                yield Invocation(program, words, "listed")
+
+
+def _groups(declared: Interface, root: Command) -> list[tuple[tuple[str, ...], Command]]:
+    """The root and the commands below it, each after the words that lead to it."""
+    found: list[tuple[tuple[str, ...], Command]] = [((), root)]
+    for route, command in found:
+        below = {index: name for name, index in reversed(command.subcommands.items())}
+        if len(route) < _MAX_DEPTH:
+            found += [((*route, name), declared.commands[index]) for index, name in below.items()]
+    return found

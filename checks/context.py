@@ -105,7 +105,8 @@ def _entries(
     if not memories:
         return []
     wrong: dict[str, tuple[Finding, ...]] = {}
-    for finding in audit(catalog.snapshot, catalog.memories, catalog.settings).findings:
+    ids = {memory.id for memory, _ in memories}
+    for finding in audit(catalog.snapshot, catalog.memories, catalog.settings, only=ids).findings:
         if finding.level == "contradiction":
             wrong[finding.memory] = (*wrong.get(finding.memory, ()), finding)
     standing = standings(catalog.snapshot, [memory for memory, _ in memories], today)

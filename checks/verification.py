@@ -28,8 +28,8 @@ def verify(
 def plan_verification(catalog: Catalog, memory: Memory, today: date) -> Plan:
     if memory.retired:
         raise Refused(f"{memory.id} is {memory.status}; restore it first")
-    report = audit(catalog.snapshot, catalog.memories, catalog.settings)
-    wrong = [f for f in report.findings if f.memory == memory.id and f.level == "contradiction"]
+    report = audit(catalog.snapshot, catalog.memories, catalog.settings, only={memory.id})
+    wrong = [finding for finding in report.findings if finding.level == "contradiction"]
     if wrong:
         listing = "".join(f"\n  {f.file}:{f.line}: {f.message}" for f in wrong)
         raise Refused(f"the code contradicts {memory.id}; mend or dismiss that first:{listing}")

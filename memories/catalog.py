@@ -7,7 +7,7 @@ from ..codebase.errors import MemvetError, Refused
 from ..codebase.snapshot import Snapshot
 from .discovery import load_memories
 from .identity import find_again
-from .model import Collection, Memory, Plan
+from .model import Memory, Plan, merged
 from .settings import load_settings
 
 # doctrine's own shortest: `mem_` and eight digits.
@@ -39,10 +39,7 @@ class Catalog:
         if outside:
             from .outside import load_outside
 
-            more = load_outside(snapshot.repository)
-            self.collection = Collection(
-                self.collection.memories + more.memories, self.collection.problems + more.problems
-            )
+            self.collection = merged([self.collection, load_outside(snapshot.repository)])
         self.memories = self.collection.memories
 
     def find(self, name: str) -> Memory:

@@ -8,7 +8,7 @@ from ..codebase.snapshot import Snapshot
 from .formats.locations import Location, is_text, locate
 from .formats.serena import apply_serena_settings
 from .globs import matches_any
-from .model import DOCTRINE_STORE, NATIVE_STORE, STAMPS, Collection, Fields, Memory, Problem
+from .model import DOCTRINE_STORE, NATIVE_STORE, STAMPS, Collection, Fields, Memory, Problem, merged
 from .parsing import parse_each, read_text
 from .settings import Settings
 from .stamps import attach_stamps
@@ -28,13 +28,10 @@ def load_memories(snapshot: Snapshot, settings: Settings) -> Collection:
         _native(snapshot, settings, [p for p in kept if p.startswith(NATIVE_STORE)]),
         _doctrine(snapshot, settings, [p for p in kept if p.startswith(DOCTRINE_STORE)]),
     )
-    memories, problems = attach_stamps(
-        snapshot,
-        [path for path in stored if path.startswith(STAMPS)],
-        [memory for part in parts for memory in part.memories],
-    )
-    problems += [problem for part in parts for problem in part.problems]
-    return Collection(tuple(memories), tuple(sorted(problems)))
+    found = merged(parts)
+    stamps = [path for path in stored if path.startswith(STAMPS)]
+    memories, problems = attach_stamps(snapshot, stamps, found.memories)
+    return Collection(tuple(memories), tuple(sorted([*found.problems, *problems])))
 
 
 def _instructions(snapshot: Snapshot, settings: Settings, taken: set[str]) -> Collection:
@@ -66,10 +63,7 @@ def _read_files(snapshot: Snapshot, settings: Settings, found: dict[str, Locatio
 
     inputs = {file: (snapshot.files[file], location) for file, location in located.items()}
     read, problems = parse_each(snapshot, inputs, parse)
-    return Collection(
-        tuple(memory for part in read.values() for memory in part.memories),
-        (*problems, *(problem for part in read.values() for problem in part.problems)),
-    )
+    return merged(read.values(), problems)
 
 
 def _imported(
@@ -110,7 +104,7 @@ def _is_alias(snapshot: Snapshot, path: str) -> bool:
 
 
 def _doctrine(snapshot: Snapshot, settings: Settings, paths: list[str]) -> Collection:
-    def parse(toml: str) -> Memory:
+    def parse(toml: str) -> Collection:
         from .formats.doctrine import read_doctrine
 
         if toml not in snapshot.files:
@@ -126,4 +120,4 @@ def _doctrine(snapshot: Snapshot, settings: Settings, paths: list[str]) -> Colle
     blob = snapshot.files.get
     inputs = {toml: (blob(toml), blob(body), settings.memories) for toml, body in bodies.items()}
     read, problems = parse_each(snapshot, inputs, parse)
-    return Collection(tuple(read.values()), tuple(problems))
+    return merged(read.values(), problems)

@@ -3,7 +3,8 @@
 import hashlib
 import posixpath
 import re
-from collections.abc import Iterable, Mapping
+import unicodedata
+from collections.abc import Iterable, Mapping, Sized
 from datetime import UTC, date, datetime
 from typing import Any, cast, get_args
 
@@ -19,6 +20,8 @@ CHOICES: dict[str, tuple[str, ...]] = {
 }
 # What describes a memory without being part of what it claims.
 TRAITS = (*CHOICES, "weight", "review_by")
+
+MAX_ENTRIES = 1000
 
 _SPELLED_DAYS = ("%d %B %Y", "%d %b %Y", "%B %d %Y", "%b %d %Y", "%d-%b-%Y")
 
@@ -87,7 +90,13 @@ def as_list(value: object) -> list[str]:
         entries = [entry for entry in cast(list[object], value) if isinstance(entry, str | int)]
     else:
         entries = _split_commas("" if value is None else str(value))
+    check_length(entries)
     return [text for entry in entries if (text := str(entry).strip())]
+
+
+def check_length(entries: Sized) -> None:
+    if len(entries) > MAX_ENTRIES:
+        raise MemvetError(f"a list is longer than the limit of {MAX_ENTRIES:,} entries")
 
 
 def digest(*parts: object) -> str:
@@ -96,7 +105,7 @@ def digest(*parts: object) -> str:
 
 def wording_of(prose: str, scope: Scope) -> str:
     """Tags are left out: they file a memory, and change nothing that it claims."""
-    return digest(prose.split(), *map(sorted, scope[:3]))
+    return digest(unicodedata.normalize("NFC", prose).split(), *map(sorted, scope[:3]))
 
 
 def unknown(what: str, name: str, known: Iterable[str]) -> MemvetError:
@@ -122,7 +131,9 @@ def _scope_entries(name: str, value: object) -> tuple[str, ...]:
     entries = as_list(value)
     if name == "tags":
         entries = [entry.lower() for entry in entries]
-    elif name != "commands":
+    elif name == "commands":
+        entries = [" ".join(entry.split()) for entry in entries]
+    else:
         entries = [from_root(entry) for entry in entries]
     return tuple(dict.fromkeys(entries))
 

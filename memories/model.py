@@ -1,5 +1,6 @@
 """One shape for a memory, whatever format it is kept in."""
 
+from collections.abc import Iterable
 from datetime import date
 from typing import Literal, NamedTuple, TypedDict, get_args
 
@@ -162,6 +163,14 @@ class Collection(NamedTuple):
 
     memories: tuple[Memory, ...]
     problems: tuple[Problem, ...] = ()
+
+
+def merged(parts: Iterable[Collection], problems: Iterable[Problem] = ()) -> Collection:
+    parts = list(parts)
+    return Collection(
+        tuple(memory for part in parts for memory in part.memories),
+        (*problems, *(problem for part in parts for problem in part.problems)),
+    )
 
 
 # The new bytes of each file that a change touches; None deletes it.

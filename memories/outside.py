@@ -5,17 +5,17 @@ import os
 from ..codebase.repository import Repository
 from .formats.auto_memory import read_auto_memory
 from .formats.pathrule import read_pathrule
-from .model import Collection, Memory
+from .model import Collection, Memory, merged
 
 
 def load_outside(repository: Repository) -> Collection:
     # Linked worktrees share the main checkout's memories.
     main, name = os.path.split(repository.git_dir)
     main = main if name == ".git" else repository.root
-    parts = (read_pathrule((repository.root, main)), read_auto_memory(main))
+    found = merged([read_pathrule((repository.root, main)), read_auto_memory(main)])
     return Collection(
-        tuple(_renamed(memory) for part in parts for memory in part.memories),
-        tuple(p._replace(file=_shown(p.file)) for part in parts for p in part.problems),
+        tuple(_renamed(memory) for memory in found.memories),
+        tuple(p._replace(file=_shown(p.file)) for p in found.problems),
     )
 
 

@@ -44,6 +44,8 @@ def checked_text(content: bytes) -> str:
         raise MemvetError(f"it is larger than the limit of {MAX_MEMORY_BYTES >> 20} MiB; split it")
     if b"\0" in content:
         raise MemvetError("it is binary or UTF-16; save it as UTF-8 text")
+    if b"\r" in content.strip() and b"\n" not in content.strip():
+        raise MemvetError("its lines end in CR alone, which git takes for one line; use LF or CRLF")
     return as_text(content)
 
 

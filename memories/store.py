@@ -159,7 +159,8 @@ def save(catalog: Catalog, plan: Plan) -> None:
     new = "".join(f"{path}\0" for path in plan if path not in catalog.snapshot.files)
     git = catalog.snapshot.repository.git
     # It exits 128 for a path behind a symlink, which the writer refuses in plainer words.
-    ignored = git.run("check-ignore", "-z", "--stdin", stdin=os.fsencode(new), ok=(0, 1, 128))
+    command = ("--no-literal-pathspecs", "check-ignore", "-z", "--stdin")
+    ignored = git.run(*command, stdin=os.fsencode(new), ok=(0, 1, 128))
     if ignored:
         raise Refused(
             f"git ignores {split_names(ignored)[0]}; memories live in git, so un-ignore it"

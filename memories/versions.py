@@ -125,7 +125,7 @@ def _in_history(catalog: Catalog, memory: Memory) -> Iterator[tuple[float, Versi
 def _read(catalog: Catalog, memory: Memory, texts: list[str]) -> Memory | None:
     defaults = catalog.settings.fields_for(memory.file)
     if memory.source == "doctrine":
-        return read_doctrine(toml_file(memory), texts[1], texts[0], defaults)
+        return read_doctrine(toml_file(memory), texts[1], texts[0], defaults).memories[0]
     if memory.source == "memvet":
         return read_native(memory.file, texts[0], defaults)
     location = Location("decision" if memory.source == "decision" else "notes", memory.folder, {})

@@ -11,6 +11,7 @@ from contextlib import contextmanager, suppress
 from ..codebase.errors import MemvetError, Refused
 from ..codebase.repository import Repository
 from ..codebase.snapshot import Snapshot, ancestors, as_text
+from .fields import digest
 from .model import Plan, is_key_link
 from .rewriting import rewrite
 
@@ -115,7 +116,7 @@ def _commit(root: str, due: Plan) -> None:
     try:
         for path, content in sorted(due.items(), key=lambda item: _turn(root, item[0])):
             if content is not None:
-                staged[path] = _temporary(root, path, len(staged))
+                staged[path] = _temporary(root, path)
                 _stage(staged[path], root, path, content)
         for path, temporary in staged.items():
             os.makedirs(os.path.dirname(os.path.join(root, path)), exist_ok=True)
@@ -135,15 +136,16 @@ def _turn(root: str, path: str) -> tuple[bool, str]:
     return not founds_folder, path
 
 
-def _temporary(root: str, path: str, number: int) -> str:
-    """A fixed name, so that the next write reuses what a killed one left."""
-    folders = (os.path.join(root, folder) for folder in reversed(["", *ancestors(path)]))
-    return os.path.join(next(filter(os.path.isdir, folders)), f".memvet-{number}.tmp")
+def _temporary(root: str, path: str) -> str:
+    """In the nearest folder that exists. What a killed write left for `path` is cleared away."""
+    folders = (os.path.join(root, folder) for folder in ("", *ancestors(path)))
+    names = [f"{folder}/.memvet-{digest(path)}.tmp" for folder in folders if os.path.isdir(folder)]
+    for name in filter(os.path.lexists, names):
+        os.remove(name)
+    return names[-1]
 
 
 def _stage(temporary: str, root: str, path: str, content: bytes) -> None:
-    with suppress(FileNotFoundError):
-        os.remove(temporary)
     if is_key_link(path):
         os.symlink(content, temporary)
         return

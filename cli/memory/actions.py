@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from ...codebase.repository import Repository
 from ...memories.catalog import VersionConflict
-from ..options import add_as_of, add_format, open_repository
+from ..options import add_as_of, add_folder, add_format, open_repository
 from . import changing, finding, showing, writing
 from .output import show_memory
 
@@ -34,16 +34,11 @@ _ACTIONS = {
 
 
 def add_actions(parser: argparse.ArgumentParser) -> None:
-    # With -C and --help, so that they may follow the action too.
-    common = argparse.ArgumentParser(parents=[parser], add_help=False)
-    add_format(common)
-    add_as_of(common)
     actions = parser.add_subparsers(dest="action", metavar="ACTION", required=True)
     for name, action in _ACTIONS.items():
-        own = actions.add_parser(
-            name, help=action.summary, description=action.summary, parents=[common], add_help=False
-        )
-        action.configure(own)
+        own = actions.add_parser(name, help=action.summary, description=action.summary)
+        for add_options in (action.configure, add_format, add_as_of, add_folder):
+            add_options(own)
 
 
 def run_action(args: argparse.Namespace) -> int:

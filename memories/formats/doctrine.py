@@ -11,6 +11,7 @@ from ...codebase.errors import MemvetError
 from ..fields import (
     CHOICES,
     as_list,
+    check_length,
     digest,
     fields_of,
     from_root,
@@ -19,7 +20,17 @@ from ..fields import (
     with_fields,
     wording_of,
 )
-from ..model import Declaration, Fields, Memory, Passage, Relation, Scope, Stamp
+from ..model import (
+    Collection,
+    Declaration,
+    Fields,
+    Memory,
+    Passage,
+    Problem,
+    Relation,
+    Scope,
+    Stamp,
+)
 
 Table = dict[str, Any]
 
@@ -28,7 +39,7 @@ _OTHER_SEVERITIES = {"minor": "low", "major": "high", "blocker": "critical"}
 _ASSIGNED = re.compile(r"\s*([\w-]+)\s*=")
 
 
-def read_doctrine(toml_file: str, toml: str, body: str, defaults: Fields) -> Memory:
+def read_doctrine(toml_file: str, toml: str, body: str, defaults: Fields) -> Collection:
     table = _load(toml)
     file = toml_file.removesuffix("toml") + "md"
     lines = _Lines(toml)
@@ -36,7 +47,7 @@ def read_doctrine(toml_file: str, toml: str, body: str, defaults: Fields) -> Mem
     memory = Memory(
         id=toml_file.split("/")[-2],
         source="doctrine",
-        title=_word(table, "title"),
+        title=" ".join(_word(table, "title").split()) or _word(table, "memory_key"),
         body=body,
         text=body,
         file=file,
@@ -57,7 +68,8 @@ def read_doctrine(toml_file: str, toml: str, body: str, defaults: Fields) -> Mem
     memory = with_fields(memory, defaults | stated)
     wording = wording_of(f"{memory.title} {memory.summary} {body}", memory.scope)
     version = digest(fields_of(memory))
-    return memory._replace(version=version, wording=wording, stamp=_stamp(table, wording))
+    memory = memory._replace(version=version, wording=wording, stamp=_stamp(table, wording))
+    return Collection((memory,), tuple(_bad_dates(toml_file, table)))
 
 
 class _Lines:
@@ -124,6 +136,7 @@ def _stamp(table: Table, wording: str) -> Stamp | None:
 def _relations(table: Table) -> tuple[Relation, ...]:
     rows = table.get("relation")
     rows = cast(list[object], rows) if isinstance(rows, list) else []
+    check_length(rows)
     tables = [cast(Table, row) for row in rows if isinstance(row, dict)]
     return tuple(Relation(_word(row, "label"), _word(row, "target")) for row in tables)
 
@@ -160,7 +173,16 @@ def _word(table: Table, key: str) -> str:
     return str(table.get(key, "")).strip()
 
 
+def _bad_dates(file: str, table: Table) -> Iterator[Problem]:
+    review = _part(table, "review")
+    for part, key in ((table, "created"), (review, "reviewed"), (review, "review_by")):
+        try:
+            read_day(key, part.get(key) or date.min)
+        except MemvetError as error:
+            yield Problem(file, str(error))
+
+
 def _day(table: Table, key: str) -> date | None:
-    # doctrine does not check its dates, and takes a malformed one for none.
+    # doctrine takes a malformed date for none, and still uses the memory.
     with suppress(MemvetError):
         return read_day(key, table[key]) if table.get(key) else None

@@ -5,6 +5,7 @@ Cursor's documented `globs: **/*.ts` is an alias to a YAML parser, and titles ho
 
 import re
 from collections.abc import Mapping
+from itertools import accumulate
 from typing import Any, NamedTuple
 
 from ...codebase.errors import MemvetError
@@ -12,6 +13,8 @@ from ..fields import as_list, field_name
 
 MAX_FRONT_MATTER = 64 * 1024
 
+# YAML's scanner takes seconds over brackets that nest much deeper.
+_MAX_DEPTH = 20
 _KEY = re.compile(r"""( *)["']?([A-Za-z_][\w-]*)["']?[ \t]*:(?!//)""")
 _PLAIN = re.compile(r"\w[\w ./-]*")
 
@@ -99,6 +102,9 @@ def _value(written: str) -> Any:
     text = written.strip()
     if not text or _PLAIN.fullmatch(text):
         return "" if text == "null" else text
+    depths = accumulate(1 if mark in "[{" else -1 for mark in re.findall(r"[][{}]", text))
+    if max(depths, default=0) > _MAX_DEPTH:
+        return _loose_value(text)
     import yaml
 
     try:

@@ -48,7 +48,7 @@ _PLACE = re.compile(
     rf"(?P<folder>(?:.*?/)??)(?:{'|'.join(f'(?P<{k}>{v})' for k, v in _PLACES.items())})",
     re.DOTALL,
 )
-# Every place has a name that starts with one of these. Looking for them is far quicker than `_PLACE`.
+# Each place has a name that starts with one of these, which is far quicker to look for.
 _MARKS = (
     *(".claude", ".cursor", ".github", ".windsurf", ".devin", ".clinerules", ".kiro", ".serena"),
     *("memory-bank", "CLAUDE.", "AGENTS.", "GEMINI.md"),

@@ -2,17 +2,20 @@
 
 import re
 from collections.abc import Iterator
+from difflib import get_close_matches
 from typing import Any, Literal, cast
 
 from ...codebase.errors import MemvetError
 from ..fields import (
     TRAITS,
     as_list,
+    check_length,
     choice,
     digest,
     from_root,
     read_day,
     read_fields,
+    unknown,
     with_fields,
     wording_of,
 )
@@ -21,6 +24,8 @@ from .front_matter import FrontMatter, line_of, read_front_matter, with_entries
 
 FORMAT = 1
 
+# Unknown keys stay, but a slip in one of these would quietly disarm the gate.
+_DECISIVE = ("severity", "lifespan", "review_by")
 _DECLARED: dict[str, Literal["path", "glob", "command"]] = {
     "paths": "path",
     "globs": "glob",
@@ -29,6 +34,8 @@ _DECLARED: dict[str, Literal["path", "glob", "command"]] = {
 
 
 def read_native(file: str, text: str, defaults: Fields) -> Memory:
+    if not text.strip():
+        raise MemvetError("it is empty")
     lines = text.split("\n")
     front = read_front_matter(lines)
     key = file.removeprefix(NATIVE_STORE).removesuffix(".md")
@@ -69,6 +76,7 @@ def document_fields(text: str) -> Fields:
         if front.get(name):
             fields[name] = _line_of_text(lines, front, name)
     if relations := tuple(_relations(front.get("relations"))):
+        check_length(relations)
         fields["relations"] = relations
     fields["body"] = as_body("\n".join(lines[_body_start(lines, front) :]))
     return fields
@@ -106,7 +114,10 @@ def _check(lines: list[str], front: FrontMatter) -> None:
     for name in (*Scope._fields, "relations"):
         if front.word(name).startswith("[") and "]" not in front.word(name):
             raise MemvetError(f"the list on line {front.entries[name].start + 1} has no closing ]")
-    if "scope" in front.entries:
+    for name in front.entries.keys() - set(_DECISIVE):
+        if get_close_matches(name, _DECISIVE, cutoff=0.85):
+            raise unknown("field", name, _DECISIVE)
+    if isinstance(front.get("scope"), dict):
         raise MemvetError("write paths, globs, commands and tags at the top, not under scope")
 
 

@@ -60,7 +60,7 @@ def imports(file: str, section: Section, location: Location) -> Iterator[Declara
     pattern = _KIRO_FILE if location.kind == "kiro" else _IMPORT
     folder = location.folder if location.kind in ("kiro", "cursor") else posixpath.dirname(file)
     for line, prose in section.prose.items():
-        for found in pattern.finditer(prose):
+        for found in pattern.finditer("".join(prose)):
             written = found[1].strip().rstrip(".*")
             path = from_root(written, folder)
             if written[:1] not in ("", "~", "/") and path.partition("/")[0] != "..":

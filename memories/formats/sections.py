@@ -8,6 +8,8 @@ from typing import Any, NamedTuple
 # Reaches to the end of the text if never closed, so that a search stays linear.
 MEMVET_COMMENT = re.compile(r"<!--\s*memvet\b:?(.*?)(?:-->|\Z)", re.DOTALL | re.IGNORECASE)
 
+_HEADING_LENGTH = 500
+
 
 class Section(NamedTuple):
     """Lines count from 0, and `end` is past the last one that is not blank."""
@@ -20,8 +22,8 @@ class Section(NamedTuple):
     end: int
     # The inside of each `memvet:` comment that is not in code, and its line.
     comments: list[tuple[int, str]]
-    # Each line that has text outside code, as that text.
-    prose: dict[int, str]
+    # Each line that has text outside code, as the pieces of that text.
+    prose: dict[int, list[str]]
 
     def body(self, lines: list[str]) -> str:
         """What stands under its heading, without `memvet:` comments. Empty if that has no word."""
@@ -87,7 +89,9 @@ class _Splitter:
             written = written.rpartition("\n")[0]
         words = MEMVET_COMMENT.sub("", written).split()
         words = words[bool(words and not words[0].strip("#")) :]
-        heading = " ".join(words[:-1] if words and not words[-1].strip("#") else words)
+        heading = " ".join(words[:-1] if words and not words[-1].strip("#") else words)[
+            :_HEADING_LENGTH
+        ]
         below = self._line(end - 1) + 1
         self._sections.append(Section(level, heading, self._line(start), below, below, [], {}))
 
@@ -102,5 +106,5 @@ class _Splitter:
         prose, line = self._sections[-1].prose, self._line(start)
         # The parser cuts text at brackets and underscores, which paths have.
         gap = "" if start == self._prose_end else " "
-        prose[line] = prose.get(line, "") + gap + self._source[start:end].decode()
+        prose.setdefault(line, []).append(gap + self._source[start:end].decode())
         self._prose_end = end

@@ -119,6 +119,10 @@ def test_one_unreadable_memory_stops_nothing_else(repo, tmp_path):
         ".memvet/memories/c.md": ("---\ntrust: low\ntrust: high\n---\n", "trust twice"),
         ".memvet/memories/d.md": ("---\nformat: 2\n---\n", "upgrade memvet"),
         ".memvet/memories/e.md": ("---\ntitle: a\n<<<<<<< HEAD\n---\n", "conflict markers"),
+        ".memvet/memories/f.md": ("---\nseverty: high\n---\n", "did you mean 'severity'"),
+        ".memvet/memories/g.md": ("---\rtitle: a\r---\r", "CR alone"),
+        ".memvet/memories/h.md": ("", "empty"),
+        ".memvet/memories/i.md": (f"---\npaths: {'a,' * 1001}\n---\n", "1,000 entries"),
         ".memvet/stamps/a.json": ("[]", "not a stamp"),
         f"{ITEM}/memory.toml": ("title = ", "not valid TOML"),
     }

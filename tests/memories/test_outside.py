@@ -21,10 +21,10 @@ INSERT INTO nodes VALUES ('n', '/src');
 
 @pytest.fixture
 def home(repo, tmp_path, monkeypatch):
-    monkeypatch.setenv("HOME", str(tmp_path / "home"))
     monkeypatch.delenv("PATHRULE_HOME", raising=False)
     repo.commit({"src/oven.py": "HEAT = 220\n"})
     repo.commit({"src/oven.py": None, "src/stove.py": "HEAT = 220\n"})
+    monkeypatch.setenv("HOME", str(tmp_path / "home"))
     return tmp_path / "home"
 
 

@@ -52,6 +52,20 @@ def test_nothing_is_written_outside_the_working_trees_own_files(repo, tmp_path, 
     assert os.listdir(out) == []
 
 
+def test_repeating_a_killed_write_completes_it_and_leaves_nothing_behind(repo):
+    repo.commit()
+    plan = {"new/a": b"one", "new/b": b"two"}
+    script = (
+        "import os, sys\nfrom memvet.codebase.repository import Repository\n"
+        "from memvet.memories.writer import write_files\n"
+        "sys.addaudithook(lambda event, args: event == 'os.rename' and args[1].endswith('/b')"
+        f" and os.kill(os.getpid(), 9))\nwrite_files(Repository(), {plan}, {{}})"
+    )
+    assert subprocess.run([sys.executable, "-c", script], cwd=repo.path).returncode == -9
+    write(repo, plan, {})
+    assert repo.git("status", "--porcelain", "-uall").split() == ["??", "new/a", "??", "new/b"]
+
+
 def test_a_full_disk_leaves_the_memory_whole(repo):
     repo.commit(stored("a"))
     script = (

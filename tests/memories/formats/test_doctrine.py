@@ -10,7 +10,7 @@ from memvet.codebase.errors import MemvetError
 from memvet.codebase.repository import Repository
 from memvet.memories import store
 from memvet.memories.model import Author
-from support.memories import DOCTRINE_TOML, ITEM, TODAY, UID, by_id, call, doctrine_item
+from support.memories import DOCTRINE_TOML, ITEM, TODAY, UID, by_id, call, doctrine_item, load
 
 TOML = f"{ITEM}/memory.toml"
 UPDATED = DOCTRINE_TOML.replace('updated = "2026-03-01"', 'updated = "2026-06-01"')
@@ -25,6 +25,12 @@ def test_an_item_is_read_once_with_the_lines_of_its_claims(repo):
     assert (memory.scope.paths, memory.scope.tags) == (("src",), ("kiln",))
     assert [(p.file, p.line) for p in memory.passages[1:]] == [(TOML, 6), (TOML, 7)]
     assert [(d.written, d.line) for d in memory.declarations] == [("src/", 13), ("ADR-001", 32)]
+
+
+def test_an_ambiguous_date_is_reported_and_the_memory_still_read(repo):
+    repo.commit(doctrine_item(DOCTRINE_TOML.replace('review_by = ""', 'review_by = "1/2/2027"')))
+    (memory,), (problem,) = load(repo)
+    assert memory.review_by is None and "year first" in problem.message
 
 
 def test_an_edit_changes_only_the_intended_lines(repo):

@@ -37,7 +37,8 @@ def test_setting_entries_keeps_every_other_line():
 
 
 def test_deep_nesting_and_great_length_are_survived():
-    assert read_front_matter(["---", "a: " + "[" * 3000, "---"]).length == 3
+    for deep in ("[" * 3000, "\n" + "- " * 3000):
+        assert read_front_matter(["---", "a: " + deep, "---"]).length == 3
     with pytest.raises(MemvetError, match="limit of 64 KiB"):
         read_front_matter(["---", "a: " + "x" * 70_000, "---"])
 

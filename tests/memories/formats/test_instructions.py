@@ -29,13 +29,13 @@ def test_sections_are_cut_at_real_headings_only():
 
 def test_subsections_inherit_comments():
     text = (
-        "<!-- memvet: trust=high -->\n# A\n<!-- MEMVET: Severity = Critical, lifespan=identity -->\n"
+        "<!-- memvet: trust=high -->\n# A\n<!-- MEMVET: Severity = HIGH, lifespan=identity -->\n"
         "## B\n<!-- memvet: tags=a,b review-by=2027/1/5 commands='npm test' -->\nText.\n"
-        "# C\n`<!-- memvet: severity=low -->` <!-- memvet: ignore dead-path: a=b -->\n"
+        "# C\nLike `<!-- memvet: severity=low -->` <!-- memvet: ignore dead-path: a=b -->\n"
     )
     (b, c), problems = read(text)
     assert not problems
-    assert (b.trust, b.severity, b.lifespan) == ("high", "critical", "identity")
+    assert (b.trust, b.severity, b.lifespan) == ("high", "high", "identity")
     assert (b.scope.tags, b.scope.commands) == (("a", "b"), ("npm test",))
     assert str(b.review_by) == "2027-01-05"
     assert (c.trust, c.severity, c.lifespan) == ("high", "none", "semantic")

@@ -43,7 +43,7 @@ def idle_share(daemon, seconds):
 
 def audit_often(daemon, repo, count):
     """Each audit follows a commit, which by turns mends the memory's code and breaks it."""
-    token = repo.json("token", "create", "bench", "--role", "assistant")["token"]
+    token = repo.json("token", "create", "bench", "--all-repositories")["token"]
     address = f"{daemon.url}/api/repositories/local/audit"
     request = Request(address, headers={"Authorization": f"Bearer {token}"}, method="POST")
     print(*(f"{name:>12}" for name in ("audits", *Usage._fields)))

@@ -30,7 +30,7 @@ COMMITS = 20
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--repositories", type=int, default=50)
-    parser.add_argument("--rounds", type=int, default=3)
+    parser.add_argument("--rounds", type=int, default=1)
     args = parser.parse_args()
     if len(os.sched_getaffinity(0)) < 2:
         sys.exit("this needs two cores")

@@ -8,11 +8,13 @@ from functools import cached_property
 from ..codebase.errors import MemvetError, Refused
 from ..codebase.repository import Repository
 from ..codebase.snapshot import Snapshot
+from ..memories.model import is_key_link
 from .clones import BRANCH_PREFIX, Clone, Listing
 from .model import FileEdit, Intent
 from .patches import shows
 
 _PLAIN_FILE = "100644"
+_LINK = "120000"
 _COMMITTER = "memvet"
 _EMAIL = "memvet@localhost"
 
@@ -112,7 +114,8 @@ class BranchDelivery:
             return f"0 {'0' * len(base)}\t{edit.path}\0"
         listed = self._clone.git("--literal-pathspecs", "ls-tree", base, "--", edit.path)
         blob = self._clone.git("hash-object", "-w", "--no-filters", "--stdin", stdin=edit.after)
-        return f"{listed[:6] or _PLAIN_FILE} {blob}\t{edit.path}\0"
+        mode = listed[:6] or (_LINK if is_key_link(edit.path) else _PLAIN_FILE)
+        return f"{mode} {blob}\t{edit.path}\0"
 
     def _merged(self, intent: Intent, tip: str) -> bool:
         with Repository(self._clone.folder) as repository:

@@ -248,3 +248,12 @@ def test_modes_line_ends_and_odd_names_come_through(team, repo, remote):
     changed = remote.git("diff", "-z", "--name-status", "main", written).split("\0")
     assert changed == ["M", "*.md", "A", "-é/a\tb.md", "D", "gone.md", ""]
     assert remote.git("ls-tree", written, ":(literal)*.md").startswith("100755")
+
+
+def test_a_doctrine_key_is_committed_as_a_link(team, remote):
+    path = ".doctrine/memory/items/mem.fact.uploads"
+    edits = (FileEdit(path, None, b"mem_0123"),)
+    intent = replace(approve_the_fix(team), edits=edits, place="memvet/link")
+    with team.open() as queue:
+        queue.delivery.write(intent)
+    assert remote.git("ls-tree", "memvet/link", path).startswith("120000")

@@ -5,9 +5,9 @@ from typing import Any, Literal, NamedTuple
 
 from ..codebase.errors import MemvetError
 from ..codebase.snapshot import Snapshot
-from ..memories.discovery import load_memories
+from ..memories.catalog import Catalog
 from ..memories.model import Collection, Memory
-from ..memories.settings import Settings, load_settings
+from ..memories.settings import Settings
 from .dismissals import Dismissals
 from .engine import examine
 from .findings import Examination, Finding
@@ -81,9 +81,9 @@ def audit(
     return Report(tuple(findings), examinations, tuple(silenced), tuple(sorted(notices)))
 
 
-def survey(snapshot: Snapshot) -> Survey:
-    settings = load_settings(snapshot)
-    collection = load_memories(snapshot, settings)
+def survey(snapshot: Snapshot, outside: bool = False) -> Survey:
+    catalog = Catalog(snapshot, outside)
+    settings, collection = catalog.settings, catalog.collection
     return Survey(snapshot, settings, collection, audit(snapshot, collection.memories, settings))
 
 

@@ -27,7 +27,7 @@ class _Audited(NamedTuple):
 
 
 def run_gate(snapshot: Snapshot, policy: Policy, today: date) -> Outcome:
-    audited = _whole(snapshot) if policy.base is None else _since(policy.base, snapshot)
+    audited = _whole(snapshot, policy) if policy.base is None else _since(policy.base, snapshot)
     _, settings, collection, report = audited.survey
     policy = policy._replace(
         severity=policy.severity or settings.severity, fail_on=policy.fail_on or settings.fail_on
@@ -76,8 +76,8 @@ def fix_all(outcome: Outcome, today: date) -> tuple[dict[str, bytes], Outcome]:
     return planned, outcome
 
 
-def _whole(snapshot: Snapshot) -> _Audited:
-    audited = survey(snapshot)
+def _whole(snapshot: Snapshot, policy: Policy) -> _Audited:
+    audited = survey(snapshot, policy.outside)
     findings, known = audited.report.findings, load_baseline(snapshot)
     new = new_findings(findings, known)
     gone = len(known) - (len(findings) - len(new))

@@ -18,6 +18,8 @@ class Policy(NamedTuple):
     paths: tuple[str, ...] = ()
     # Also list the findings that the merge base or the baseline has. They still fail nothing.
     everything: bool = False
+    # Also the memories that this machine keeps outside the repository.
+    outside: bool = False
 
     def covers(self, file: str) -> bool:
         return not self.paths or any(path in self.paths for path in (file, *ancestors(file)))

@@ -15,6 +15,7 @@ from ..codebase.errors import MemvetError
 from ..codebase.snapshot import Snapshot
 from ..memories.model import SEVERITIES
 from ..memories.settings import FAIL_ON
+from .memory.outside import add_outside
 from .options import add_as_of, now, open_repository
 from .terminal import counted, one_line, print_json
 
@@ -46,6 +47,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         action="store_true",
         help="record the present findings, so that only later ones fail",
     )
+    add_outside(parser)
     add_as_of(parser)
     parser.epilog = "Exit 0: nothing fails. 1: findings that fail. 2: could not check."
 
@@ -56,9 +58,8 @@ def run(args: argparse.Namespace) -> int:
     with open_repository() as repository:
         snapshot = repository.working_tree()
         paths = tuple(_from_root(snapshot, path) for path in args.paths)
-        policy = Policy(
-            args.base, args.severity, args.fail_on, () if "." in paths else paths, args.all
-        )
+        paths = () if "." in paths else paths
+        policy = Policy(args.base, args.severity, args.fail_on, paths, args.all, args.outside)
         if args.write_baseline:
             snapshot = _write_baseline(snapshot)
         outcome = run_gate(snapshot, policy, today)
@@ -76,6 +77,8 @@ def _refuse_conflicts(args: argparse.Namespace) -> None:
         raise MemvetError(
             "--write-baseline records every finding: drop PATH, --base, --fix and --diff"
         )
+    if args.outside and (args.write_baseline or args.base is not None):
+        raise MemvetError("--outside reads what no commit holds: drop --base and --write-baseline")
     if args.diff and args.format not in ("full", "concise", "json"):
         raise MemvetError(f"--diff prints a patch, which --format {args.format} cannot hold")
 

@@ -37,19 +37,28 @@ def reidentify(known: Mapping[K, Identity], memories: Sequence[Memory]) -> dict[
     """
     if not known:
         return {}
-    outlines = [(_outline(memory), memory) for memory in memories]
     lost = set(known.values())
+    homes = {identity.file or identity.place for identity in lost}
+    outlines = [(_outline(m), m) for m in memories if m.file in homes or m.id in homes]
     found = _pair(lost, outlines, lambda i: (i.file, i.place, i.wording), take_first=True)
     found |= _pair(lost - found.keys(), outlines, lambda i: (i.file, i.place))
+    if len(found) < len(lost):
+        found = _with_moved(lost, found, memories)
+    return {key: found[identity] for key, identity in known.items() if identity in found}
+
+
+def _with_moved(
+    lost: set[Identity], found: dict[Identity, Memory], memories: Sequence[Memory]
+) -> dict[Identity, Memory]:
     # A memory that is still in its own place is not another's new form.
     taken = {memory.id for memory in found.values()}
-    free = [(outline, memory) for outline, memory in outlines if memory.id not in taken]
+    free = [(_outline(memory), memory) for memory in memories if memory.id not in taken]
     found |= _pair(lost - found.keys(), free, lambda i: (i.file, i.wording))
     found |= _pair(lost - found.keys(), free, lambda i: (bool(i.file), i.wording))
     if edited := {i for i in lost - found.keys() if len(i.sketch.split()) >= _SMALLEST_SKETCH}:
         files = {memory.file for memory in memories}
         found |= _pair_by_sketch(edited, [memory for _, memory in free], files)
-    return {key: found[identity] for key, identity in known.items() if identity in found}
+    return found
 
 
 def find_again(memory: Memory, memories: Sequence[Memory]) -> Memory | None:

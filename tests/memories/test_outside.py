@@ -61,6 +61,15 @@ def test_the_innermost_pathrule_workspace_is_audited_when_asked_for(repo, home):
             plan_edit(catalog.snapshot, memory, "New.", by=PERSON, today=TODAY)
 
 
+def test_check_reports_them_on_request_and_fixes_nothing_there(repo, home):
+    pathrule_store(home, "ours", repo.path, "Heat is set in `src/oven.py`.")
+    before = (home / ".pathrule/ours/pathrule.db").read_bytes()
+    assert repo.memvet("check").returncode == 0
+    done = repo.memvet("check", "--outside", "--fix")
+    assert done.returncode == 1 and "~/.pathrule/ours/pathrule.db#ours:1" in done.stdout
+    assert (home / ".pathrule/ours/pathrule.db").read_bytes() == before
+
+
 @pytest.mark.parametrize(
     "front",
     [

@@ -14,7 +14,7 @@ from ...tasks.approvals import approve
 from ...tasks.model import Change
 from ...tasks.proposals import propose_change
 from .memory_form import change_of, form_of
-from .memory_pages import memory_page, open_catalog
+from .memory_pages import memory_page, named, open_catalog
 from .visit import Visit, get, post, status_of
 
 
@@ -107,7 +107,7 @@ def _make(
 
 def _current(visit: Visit) -> Memory:
     with open_catalog(visit) as catalog:
-        return catalog.find(visit.text("id"))
+        return named(visit, catalog)
 
 
 ROUTES = [

@@ -1,5 +1,6 @@
 """Browsing memories, and seeing what an assistant would be given."""
 
+import re
 from collections.abc import Callable, Generator
 from contextlib import contextmanager
 
@@ -18,6 +19,7 @@ from ...tasks.listing import Filter, list_events, list_tasks
 from .visit import Visit, get
 
 _PAGE_SIZE = 50
+_SPELLED_BYTE = re.compile(r"\\u(dc[89a-f][0-9a-f])")
 _CONDITIONS: dict[str, Callable[[Standing], bool]] = {
     "overdue": lambda age: age.overdue,
     "expired": lambda age: age.expired,
@@ -33,6 +35,11 @@ def open_catalog(visit: Visit) -> Generator[Catalog]:
         yield Workspace(queue, visit.access.name, visit.now).catalog()
 
 
+def named(visit: Visit, catalog: Catalog) -> Memory:
+    # A page spells out the bytes of a file's name that are not UTF-8.
+    return catalog.find(_SPELLED_BYTE.sub(lambda byte: chr(int(byte[1], 16)), visit.text("id")))
+
+
 def memories(visit: Visit) -> Response:
     today = visit.now.date()
     with open_catalog(visit) as catalog:
@@ -45,8 +52,8 @@ def memories(visit: Visit) -> Response:
 def memory_page(visit: Visit, status: int = 200, problem: str | None = None) -> Response:
     repository = [visit.served.name]
     with open_catalog(visit) as catalog:
-        memory = catalog.find(visit.text("id"))
-        report = audit(catalog.snapshot, catalog.memories, catalog.settings)
+        memory = named(visit, catalog)
+        report = audit(catalog.snapshot, catalog.memories, catalog.settings, only={memory.id})
         age, history = (
             standing(catalog.snapshot, memory, visit.now.date()),
             versions(catalog, memory),
@@ -57,7 +64,7 @@ def memory_page(visit: Visit, status: int = 200, problem: str | None = None) -> 
         problem=problem,
         memory=memory,
         standing=age,
-        findings=[finding for finding in report.findings if finding.memory == memory.id],
+        findings=report.findings,
         versions=history,
         tasks=list_tasks(visit.store, Filter(repository, memory=memory.id)).items,
         events=list_events(visit.store, repository, memory=memory.id).items,

@@ -8,7 +8,7 @@ from ...codebase.errors import Refused
 from ...memories.model import SEVERITIES
 from ...tasks.approvals import approve_fixes
 from ...tasks.listing import Filter, fix_groups, get_task, list_events, list_tasks
-from ...tasks.model import ReasonKind
+from ...tasks.model import Intent, ReasonKind
 from ...tasks.states import CLOSED, LIVE, State
 from .visit import Visit, get, post, whole_number
 
@@ -45,7 +45,8 @@ def fixes(visit: Visit, status: int = 200, problem: str | None = None) -> Respon
     groups = fix_groups(visit.store, [visit.served.name], visit.text("commit"))
     waiting = groups[0].proposals if groups else ()
     shown = [(get_task(visit.store, fix.task), fix) for fix in waiting[:_FIXES_A_PAGE]]
-    return visit.page("fixes.html", status, shown=shown, total=len(waiting), problem=problem)
+    total = groups[0].total if groups else 0
+    return visit.page("fixes.html", status, shown=shown, total=total, problem=problem)
 
 
 def approve_shown_fixes(visit: Visit) -> Response:
@@ -57,6 +58,9 @@ def approve_shown_fixes(visit: Visit) -> Response:
     if refusals := [str(result) for result in results.values() if isinstance(result, Refused)]:
         lead = f"{len(results) - len(refusals)} of {len(results)} were approved. The others:"
         return fixes(visit, 409, "\n".join([lead, *refusals]))
+    if any(isinstance(result, Intent) and result.error for result in results.values()):
+        # The health page lists the deliveries that failed.
+        return visit.go_to()
     return visit.go_to("/tasks", state="approved", did="fixes")
 
 

@@ -28,19 +28,19 @@ def _hash(source: str) -> str:
     return f"'sha256-{base64.b64encode(hashlib.sha256(source.encode()).digest()).decode()}'"
 
 
-def _counted(number: int, noun: str, plural: str | None = None) -> str:
+def counted(number: int, noun: str, plural: str | None = None) -> str:
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 
 
-def _sentence(message: str) -> str:
+def sentence(message: str) -> str:
     """Messages are written to follow "memvet: " in a terminal."""
     first, space, rest = message.partition(" ")
     return f"{first.capitalize() if first.isalpha() and first.islower() else first}{space}{rest}"
 
 
-def _ago(moment: datetime, now: datetime) -> str:
+def ago(moment: datetime, now: datetime) -> str:
     seconds = int((now - moment).total_seconds())
-    spans = (f"{_counted(seconds // size, unit)} ago" for unit, size in _UNITS if seconds >= size)
+    spans = (f"{counted(seconds // size, unit)} ago" for unit, size in _UNITS if seconds >= size)
     return next(spans, "just now")
 
 
@@ -60,24 +60,12 @@ _TEMPLATES = Environment(
     lstrip_blocks=True,
     auto_reload=False,
 )
+_FUNCTIONS = {each.__name__: each for each in (listing, word_diff, diff_listing)}
+_FILTERS = {e.__name__: e for e in (prose, short_path, sentence, visible, redact, counted, ago)}
 cast(dict[str, Any], _TEMPLATES.globals).update(
-    style=_STYLE,
-    traits=TRAITS,
-    script=_SCRIPT,
-    listing=listing,
-    word_diff=word_diff,
-    diff_listing=diff_listing,
+    _FUNCTIONS, style=_STYLE, script=_SCRIPT, traits=TRAITS
 )
-cast(dict[str, Any], _TEMPLATES.filters).update(
-    prose=prose,
-    short_path=short_path,
-    sentence=_sentence,
-    visible=visible,
-    redact=redact,
-    counted=_counted,
-    ago=_ago,
-    number="{:,}".format,
-)
+cast(dict[str, Any], _TEMPLATES.filters).update(_FILTERS, number="{:,}".format)
 
 
 def render(template: str, status: int = 200, /, **values: Any) -> Response:

@@ -47,10 +47,8 @@ def approve(visit: Visit, queue: Queue, task: Task) -> None:
 
 
 def settle(visit: Visit, queue: Queue, task: Task) -> None:
-    if action := visit.choice("action", _WITHOUT_TEXT):
-        change = Change(action)
-    else:
-        change = _typed_change(visit, queue, task)
+    action: Action | None = visit.choice("action", _WITHOUT_TEXT)
+    change = Change(action) if action else _typed_change(visit, queue, task)
     approvals.settle(queue, task.id, change, visit.text("version"), **visit.signature)
 
 

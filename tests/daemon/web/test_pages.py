@@ -42,6 +42,23 @@ def test_markup_in_memories_commits_and_reasons_stays_text(repo, monkeypatch):
         assert not any("onerror" in a or "javascript:" in a.get("href", "") for _, a in tags)
 
 
+def test_odd_file_names_and_bytes_break_no_page(repo, monkeypatch):
+    repo.commit(
+        {
+            "a b#?%&/AGENTS.md": "# 日本語 / ?\n\nText.\n",
+            "caf\udce9/AGENTS.md": b"# Caf\xe9\n\n\x1b[2J `../src/mail.py`\n",
+        }
+    )
+    drift(repo)
+    monkeypatch.chdir(repo.path)
+    with open_web() as web:
+        web.audit()
+        pages = crawl(web).values()
+        assert web.client.get("/r/local/tasks?q=%00%ff&path=%00").status_code == 200
+        assert web.client.get("/r/local/context?path=../..%00&q=%00").status_code == 200
+    assert any("U+001B" in text_of(page) for page in pages)
+
+
 def test_health_counts_what_is_false_and_charts_each_day(web, repo):
     repo.commit({"CLAUDE.md": repo.read("CLAUDE.md").replace("mail.py", "receipts.py")})
     web.now += timedelta(days=2)

@@ -120,7 +120,7 @@ def test_on_a_server_an_approval_shows_its_branch(team, repo):
     assert f"Pushed to {branch}" in text_of(page)
 
 
-def test_a_failed_push_is_visible_everywhere(team, tmp_path):
+def test_a_failed_push_is_visible_everywhere(team, repo, tmp_path):
     hook = tmp_path / "shop.git/hooks/pre-receive"
     hook.write_text("#!/bin/sh\necho 'closed; see https://me:hunter2@git.test/x' >&2\nexit 1\n")
     hook.chmod(0o755)
@@ -132,3 +132,7 @@ def test_a_failed_push_is_visible_everywhere(team, tmp_path):
     assert "1 failed push" in text_of(team.client.get("/"))
     metrics = team.caller(team.token("Scraper", "assistant")).get("/metrics").text
     assert 'memvet_failed_deliveries{repository="shop"} 1.0' in metrics
+
+    commit = repo.git("rev-parse", "HEAD")
+    at_once = team.submit(team.client.get(f"/r/shop/fixes/{commit}"), commit)
+    assert text_of(at_once).count("failed, and is tried again") == 2

@@ -14,6 +14,7 @@ from ..memories.catalog import Catalog
 from ..memories.decay import Standing, standings
 from ..memories.identity import identity_of, reidentify
 from ..memories.model import Memory, Problem
+from .cited import CitedCode
 from .model import Reason, Task
 from .reasons import age_is_enough, of_age, of_finding
 from .suggestions import Suggestion, suggest
@@ -46,6 +47,7 @@ class Assessment:
         self.working = self._read(working)
         self._has_checkout = working is not None
         self._dismissing = dismissing
+        self._retired = {m.id: m for m in self.catalog.memories if m.retired}
         self._dismissed_here = working and Dismissals(working)
         # By id, without retired memories.
         self.conditions: dict[str, Condition] = {}
@@ -56,9 +58,14 @@ class Assessment:
     def conditions_of(self, tasks: Iterable[Task]) -> dict[int, Condition]:
         """By task id. A task is left out if its memory is gone or retired."""
         known = {task.id: task.identity for task in tasks}
-        retired = [memory for memory in self.catalog.memories if memory.retired]
+        retired = self._retired.values()
         found = reidentify(known, [*(c.memory for c in self.conditions.values()), *retired])
         return {i: self.conditions[m.id] for i, m in found.items() if m.id in self.conditions}
+
+    def is_still_retired(self, task: Task) -> bool:
+        """Whether the task asks to change a retired memory, as in restoring it, and has not yet."""
+        retired = self._retired.get(task.memory)
+        return "requested" in task.kinds and retired is not None and retired.version == task.version
 
     def may_hide(self, task: Task) -> bool:
         """Whether a memory that was not found may only be unreadable."""
@@ -88,7 +95,7 @@ class Assessment:
     def _assess_tracked(self, twins: dict[str, Memory], today: date) -> None:
         snapshot = self.catalog.snapshot
         live = [_restamped(m, twins.get(m.id)) for m in self.catalog.memories if not m.retired]
-        ages = standings(snapshot, live, today)
+        ages, cited = standings(snapshot, live, today), CitedCode(snapshot)
         findings: dict[str, list[Finding]] = defaultdict(list)
         for finding in filter(self._stands, self.report.findings):
             findings[finding.memory].append(finding)
@@ -96,8 +103,9 @@ class Assessment:
             found, standing = findings[memory.id], ages[memory.id]
             reasons = list(map(of_finding, found))
             citations = self.report.examinations[memory.id].citations
+            changes = (cited.has_changed(memory, standing.since, c) for c in citations)
             age = of_age(memory, standing)
-            if age and (found or age_is_enough(snapshot, memory, standing, citations)):
+            if age and (found or age_is_enough(memory, standing) or any(changes)):
                 reasons.append(age)
             fix = suggest(snapshot, memory, found)
             self.conditions[memory.id] = Condition(memory, standing, tuple(reasons), fix, False)
@@ -112,7 +120,7 @@ class Assessment:
             standing = ages[memory.id]
             # One that another branch has committed gets its task when that branch is merged.
             age = memory.file in snapshot.uncommitted and of_age(memory, standing)
-            due = (age,) if age and age_is_enough(snapshot, memory, standing, ()) else ()
+            due = (age,) if age and age_is_enough(memory, standing) else ()
             self.conditions[memory.id] = Condition(memory, standing, due, None, True)
 
     def _stands(self, finding: Finding) -> bool:

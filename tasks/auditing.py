@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable, Iterable
 from contextlib import suppress
+from dataclasses import replace
 from datetime import datetime
 from typing import NamedTuple
 
@@ -118,10 +119,12 @@ def _observe(
 ) -> dict[int, IntentState]:
     """Which delivered changes have reached the tracked branch, and which never will."""
     fates: dict[int, IntentState] = {}
+    waiting = queue.delivery.waiting
     for intent in intents:
-        if intent.state == "delivered" and shows(tracked, intent.edits):
+        missing = tuple(edit for edit in intent.edits if not shows(tracked, [edit]))
+        if intent.state == "delivered" and not missing:
             fates[intent.id] = "landed"
-        elif intent.id in start.delivered and not queue.delivery.waiting(intent):
+        elif intent.id in start.delivered and not waiting(replace(intent, edits=missing)):
             fates[intent.id] = "dropped"
     return fates
 

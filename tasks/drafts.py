@@ -75,7 +75,7 @@ def draft(
     after = catalog.after(plan) if edits else catalog
     touched = _touched(catalog, after, memory, change)
     later = _audit(after) if edits else report
-    _check_contradictions(change, {m.id for m in touched}, report, later)
+    _check_contradictions(change, findings, {m.id for m in touched}, report, later)
     revised = touched[0] if touched else None
     examination = later.examinations.get(revised.id if revised else "", Examination())
     diff = diff_of(edit for edit in edits if not edit.path.startswith(STAMPS))
@@ -165,14 +165,23 @@ def _touched(
     return [m for m in siblings if m.text.strip() not in others]
 
 
-def _check_contradictions(change: Change, touched: set[str], before: Report, after: Report) -> None:
+def _check_contradictions(
+    change: Change, own: Sequence[Finding], touched: set[str], before: Report, after: Report
+) -> None:
     if change.action == "archive":
         return
     known = {f.id for f in before.findings if f.level == "contradiction"}
+    # Rewording a line weakens the evidence against it, and mends nothing.
+    faults = {(f.rule, f.subject) for f in own if f.level == "contradiction"}
     # A mechanical fix mends what it can, and the rest keeps the task alive.
     must_hold = set[str]() if change.action == "fix" else touched
-    contradictions = [f for f in after.findings if f.level == "contradiction"]
-    if wrong := [f for f in contradictions if f.memory in must_hold or f.id not in known]:
+
+    def is_wrong(found: Finding) -> bool:
+        if found.level == "contradiction":
+            return found.memory in must_hold or found.id not in known
+        return found.memory in must_hold and (found.rule, found.subject) in faults
+
+    if wrong := list(filter(is_wrong, after.findings)):
         if change.action == "confirm":
             raise StillWrong("the memory is not still true, because the code contradicts it", wrong)
         raise StillWrong("the code contradicts the new text", wrong)

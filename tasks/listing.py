@@ -1,16 +1,16 @@
 """Reading the queue, across repositories. `repositories=None` means all of them."""
 
 import posixpath
-from collections import defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import Generic, NamedTuple, TypeVar
 
-from sqlalchemy import ColumnElement, Connection, func, or_, select, true
+from sqlalchemy import ColumnElement, Connection, func, or_, select
 
 from ..codebase.errors import MemvetError
 from ..codebase.snapshot import ancestors
 from ..memories.model import SEVERITIES, Severity
+from . import schema
 from .errors import NoSuchTask
 from .model import Event, Intent, Proposal, ReasonKind, Task
 from .rows import Condition, as_task, select_intents, select_proposals, select_tasks, task_query
@@ -22,7 +22,6 @@ T = TypeVar("T")
 
 MOST_URGENT_FIRST = (tasks.c.urgency, tasks.c.since, tasks.c.id)
 _LARGEST_GROUPS = 10
-_FIXES_A_GROUP = 100
 
 
 class Filter(NamedTuple):
@@ -55,6 +54,7 @@ class FixGroup(NamedTuple):
 
     repository: str
     commit: str
+    total: int
     proposals: tuple[Proposal, ...]
 
 
@@ -138,25 +138,28 @@ def list_events(
 def fix_groups(
     store: Store, repositories: Collection[str] | None = None, commit: str = ""
 ) -> list[FixGroup]:
-    """The largest groups, cut to a size that a person can read; or all of one commit's."""
+    """The largest groups, with one proposal each as a sample; or all of one commit's."""
     waiting = [
         proposals.c.state == "pending",
         proposals.c.cause.startswith(commit, autoescape=True),
         _among(tasks.c.repository, repositories),
         tasks.c.state.in_(("open", "claimed", "parked")),
     ]
-    key = tasks.c.repository, proposals.c.cause
-    query = select(*key, proposals.c.id).join_from(proposals, tasks).where(*waiting)
-    groups: dict[tuple[str, str], list[int]] = defaultdict(list)
+    key, size, first = (
+        (tasks.c.repository, proposals.c.cause),
+        func.count(),
+        func.min(proposals.c.id),
+    )
+    query = select(*key, size, first).join_from(proposals, tasks).where(*waiting).group_by(*key)
+    groups: list[FixGroup] = []
     with store.read() as db:
-        for name, cause, proposal_id in db.execute(query.order_by(proposals.c.id)):
-            groups[name, cause].append(proposal_id)
-        largest = sorted(groups.items(), key=lambda group: -len(group[1]))[:_LARGEST_GROUPS]
-        limit = None if commit else _FIXES_A_GROUP
-        return [
-            FixGroup(*group, tuple(select_proposals(db, proposals.c.id.in_(ids[:limit]))))
-            for group, ids in largest
-        ]
+        for name, cause, total, sample in db.execute(
+            query.order_by(size.desc(), first).limit(_LARGEST_GROUPS)
+        ).all():
+            own = [*waiting, tasks.c.repository == name, proposals.c.cause == cause]
+            found = select_proposals(db, *(own if commit else [proposals.c.id == sample]))
+            groups.append(FixGroup(name, cause, total, tuple(found)))
+    return groups
 
 
 def _narrowing(where: Filter) -> list[Condition]:
@@ -186,7 +189,8 @@ def _counts(db: Connection, repositories: Collection[str] | None) -> dict[State,
 
 
 def _among(column: ColumnElement[str], names: Collection[str] | None) -> Condition:
-    return true() if names is None else column.in_(list(names))
+    # Naming them all lets the indexes that start with the repository serve.
+    return column.in_(select(schema.repositories.c.name) if names is None else list(names))
 
 
 def _offset(page: int, size: int) -> int:

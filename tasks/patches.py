@@ -60,19 +60,23 @@ def reverted(edit: FileEdit, content: bytes | None) -> FileEdit | None:
         return FileEdit(edit.path, content, edit.before)
     if content is None or edit.after is None:
         return None
-    written, present = edit.after.splitlines(True), content.splitlines(True)
+    written, present = _lines(edit.after), _lines(content)
     if edit.before is None:
         return FileEdit(edit.path, content, None) if _bare(written) == _bare(present) else None
-    earlier = edit.before.splitlines(True)
     kept = list(_same_runs(_bare(written), _bare(present)))
-    for start, end, replacement in reversed(list(_differences(written, earlier))):
+    for start, end, replacement in reversed(list(_differences(written, _lines(edit.before)))):
         # Where lines were only removed, their neighbours show the place.
-        low, high = (start, end) if start < end else (max(start - 1, 0), min(end + 1, len(written)))
+        low, high = (start, end) if start < end else (start - 1, end + 1)
         shift = next((at - of for of, at, size in kept if of <= low and high <= of + size), None)
         if shift is None or (start == end and _is_beside(replacement, present, start + shift)):
             return None
         present[start + shift : end + shift] = replacement
-    return FileEdit(edit.path, content, b"".join(present))
+    return FileEdit(edit.path, content, b"".join(present[1:-1]))
+
+
+def _lines(content: bytes) -> list[bytes]:
+    """Between two marks, so that the first and last lines have neighbours too."""
+    return [b"\0start", *content.splitlines(keepends=True), b"\0end"]
 
 
 def _bare(lines: Sequence[bytes]) -> list[bytes]:
@@ -81,7 +85,7 @@ def _bare(lines: Sequence[bytes]) -> list[bytes]:
 
 
 def _is_beside(removed: list[bytes], lines: list[bytes], place: int) -> bool:
-    """At either end of a file, the one neighbour does not show that the lines are gone."""
+    """Among repeated lines, the neighbours can meet although the removed ones are still there."""
     before, after = lines[max(place - len(removed), 0) : place], lines[place : place + len(removed)]
     return _bare(removed) in (_bare(before), _bare(after))
 

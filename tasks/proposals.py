@@ -57,7 +57,7 @@ def propose_change(
     expect_version: str | None = None,
     origin: Origin = "assistant",
 ) -> Proposal:
-    """Needs no claim. In a checkout it is audited against the working tree, which its author sees."""
+    """Needs no claim. In a checkout it is audited against the working tree."""
     change, reason = _as_stored(change), stated_reason(reason)
     catalog = basis(queue, queue.delivery.checkout)
     memory = catalog.find(memory_id)

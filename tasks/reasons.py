@@ -1,11 +1,10 @@
 """Why a memory needs a task, how urgent that makes it, and the row that says so."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from datetime import date
 from typing import Any, get_args
 
-from ..checks.findings import Citation, Finding
-from ..codebase.snapshot import Snapshot
+from ..checks.findings import Finding
 from ..memories.decay import Standing
 from ..memories.identity import identity_of
 from ..memories.model import SEVERITIES, Memory
@@ -34,25 +33,10 @@ def of_age(memory: Memory, standing: Standing) -> Reason | None:
     return None
 
 
-def age_is_enough(
-    snapshot: Snapshot, memory: Memory, standing: Standing, citations: Sequence[Citation]
-) -> bool:
-    """Whether being overdue opens a task. Nobody should re-approve hundreds of notes a month."""
-    return (
-        standing.expired
-        or standing.past_review
-        or memory.severity in ("high", "critical")
-        or memory.lifespan == "working"
-        or any(_changed(snapshot, memory, standing.since, citation) for citation in citations)
-    )
-
-
-def _changed(snapshot: Snapshot, memory: Memory, since: date, citation: Citation) -> bool:
-    if stamped := dict(memory.stamp.cited if memory.stamp else ()).get(citation.key):
-        return stamped != citation.digest
-    changes = snapshot.history.changes(citation.path)
-    commit = snapshot.history.commit(changes[-1].position) if changes else None
-    return commit is not None and commit.day > since
+def age_is_enough(memory: Memory, standing: Standing) -> bool:
+    """Whether age alone opens a task. Nobody should re-approve hundreds of notes a month."""
+    urgent = memory.severity in ("high", "critical") or memory.lifespan == "working"
+    return urgent or standing.expired or standing.past_review
 
 
 def is_soft(severity: str, kinds: Iterable[str]) -> bool:

@@ -104,8 +104,7 @@ tasks = Table(
         *("repository", "holder", "request_key"),
         where="request_key IS NOT NULL",
     ),
-    Index("tasks_by_state", "repository", "state", "urgency", "since", "id"),
-    Index("tasks_by_urgency", "urgency", "since", "id", "repository", "state"),
+    Index("tasks_by_state", "repository", "state", "urgency", "since", "id", "kinds", "severity"),
     Index("tasks_by_memory", "memory"),
 )
 

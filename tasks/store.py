@@ -18,6 +18,8 @@ from .schema import REVISION
 # The name of a checkout in its own queue.
 LOCAL = "local"
 BUSY_SECONDS = 30.0
+# Without these, a machine that vanishes keeps its locks for two hours.
+_KEEPALIVES = "-c tcp_keepalives_idle=30 -c tcp_keepalives_interval=10 -c tcp_keepalives_count=3"
 
 
 def sqlite_url(path: str | os.PathLike[str]) -> str:
@@ -143,7 +145,8 @@ def _engine(url: str, patience: float) -> Engine:
         event.listen(engine, "connect", _configure_sqlite)
         return engine
     if parsed and parsed.get_backend_name() == "postgresql":
-        options = {"connect_timeout": 10, "options": f"-c lock_timeout={int(patience * 1000)}"}
+        settings = f"-c lock_timeout={int(patience * 1000)} {_KEEPALIVES}"
+        options = {"connect_timeout": 10, "keepalives_idle": 30, "options": settings}
         try:
             return create_engine(parsed, connect_args=options, pool_pre_ping=True, max_overflow=-1)
         except ImportError as error:

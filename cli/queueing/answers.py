@@ -96,7 +96,7 @@ class Answers:
     def _dismiss(self, task: int) -> str:
         reason = _read("Why is it a false alarm? ")
         dismiss(self.queue, task, reason, by=self._by, now=self._clock())
-        return "Dismissed."
+        return "Dismissed. Commit what is new under .memvet/, so that CI agrees."
 
     def _snooze(self, task: int) -> str:
         until = self._clock().date() + timedelta(days=SNOOZE_DAYS)

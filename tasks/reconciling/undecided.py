@@ -4,14 +4,16 @@ from ..assessment import Condition
 from ..drafts import locate
 from ..leases import OVERTAKEN
 from ..model import Proposal, ReasonKind, Task
+from ..reasons import is_soft
 from .sweep import Sweep, new_contradiction
 
 
 def update(sweep: Sweep, task: Task, condition: Condition | None) -> None:
     pending = sweep.pending.get(task.id)
     if condition is None:
-        unborn = pending is not None and pending.change.action == "create"
-        if not unborn and sweep.may_close(task, None):
+        creates = pending is not None and pending.change.action == "create"
+        restores = pending is not None and sweep.assessment.is_still_retired(task)
+        if not (creates or restores) and sweep.may_close(task, None):
             sweep.close(task, "obsolete", "the memory is gone or retired")
         return
     overtaken = _is_overtaken(sweep, task, condition, pending)
@@ -19,7 +21,10 @@ def update(sweep: Sweep, task: Task, condition: Condition | None) -> None:
     requested = pending and pending.change.action != "fix" and not overtaken
     carried: list[ReasonKind] = ["flagged", "requested"] if requested else ["flagged"]
     reasons = sweep.reasons(task, condition, carried)
-    if not reasons and sweep.may_close(task, condition):
+    # Age that outlasts a contradiction waits for its turn, like any other.
+    only_age = all(r.kind == "overdue" for r in reasons) and is_soft(task.severity, ["overdue"])
+    mended = not reasons or (only_age and "contradiction" in task.kinds)
+    if mended and sweep.may_close(task, condition):
         sweep.close(task, "obsolete", "its reasons are gone")
         return
     contradiction = new_contradiction(task, reasons)

@@ -51,8 +51,15 @@ def running_postgres():
 
 @pytest.fixture
 def postgres_url(postgres_server):
-    """An empty database."""
-    return new_database(postgres_server)
+    """An empty database. Emptying one is several times quicker than making one."""
+    import psycopg
+
+    url = f"{postgres_server}/postgres"
+    others = "backend_type = 'client backend' AND pid <> pg_backend_pid() AND datname = 'postgres'"
+    with psycopg.connect(url, autocommit=True) as connection:
+        connection.execute(f"SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE {others}")
+        connection.execute("DROP SCHEMA public CASCADE; CREATE SCHEMA public")
+    return url
 
 
 def new_database(server):

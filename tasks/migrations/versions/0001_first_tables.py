@@ -133,8 +133,11 @@ def upgrade() -> None:
         "state IN ('open', 'claimed', 'proposed', 'approved', 'snoozed', 'parked')",
     )
     op.create_index("tasks_by_memory", "tasks", ["memory"])
-    op.create_index("tasks_by_state", "tasks", ["repository", "state", "urgency", "since", "id"])
-    op.create_index("tasks_by_urgency", "tasks", ["urgency", "since", "id", "repository", "state"])
+    op.create_index(
+        "tasks_by_state",
+        "tasks",
+        ["repository", "state", "urgency", "since", "id", "kinds", "severity"],
+    )
     op.create_table(
         "intents",
         _required("id", sa.Integer()),

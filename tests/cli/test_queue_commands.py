@@ -1,0 +1,174 @@
+"""The queue's commands, as a person runs them."""
+
+import io
+import json
+import sys
+
+import pytest
+
+from memvet.cli.main import main
+from memvet.tasks import leases
+from memvet.tasks.store import sqlite_url
+from support.queues import AUTH, CODE, MENDED, NOTES, RENAMED, REWRITTEN, Desk, stored
+
+FIXED = NOTES.replace("refresh_token", "renew_session")
+
+
+class Typed(io.StringIO):
+    def isatty(self):
+        return True
+
+
+@pytest.fixture
+def desk(repo):
+    made = Desk(repo, sqlite_url(repo.path / ".git/memvet/queue.sqlite3"))
+    yield made
+    made.store.close()
+
+
+@pytest.fixture
+def memvet(repo, capsys, monkeypatch):
+    """Gives the exit code and all output. With `typed`, the input is a terminal."""
+    monkeypatch.chdir(repo.path)
+
+    def run(*args, typed=None):
+        monkeypatch.setattr(sys, "stdin", io.StringIO() if typed is None else Typed(typed))
+        code = main([*map(str, args), "--as-of", "2026-03-10"])
+        output = capsys.readouterr()
+        return code, output.out if "json" in args else output.out + output.err
+
+    return run
+
+
+def test_the_loop_through_the_installed_command(repo):
+    repo.commit({"src/auth.py": CODE, "AGENTS.md": NOTES})
+    repo.commit({"src/auth.py": RENAMED})
+    assert repo.json("audit")["queue"]["open"] == 1
+    (task,) = repo.json("tasks")["tasks"]
+    assert (task["id"], task["state"], task["file"]) == (1, "open", "AGENTS.md")
+    assert task["memory"] == "AGENTS.md#auth" and "contradiction" in task["reasons"]
+    assert repo.json("approve", 1, "--yes")["state"] == "approved"
+    repo.commit()
+    assert "Task 1 is done" in repo.memvet("audit").stdout
+    assert [task["state"] for task in repo.json("tasks", "--all")["tasks"]].count("done") == 1
+
+
+def test_status_tells_the_health_without_touching_the_queue(desk, memvet):
+    desk.repo.commit({"src/auth.py": CODE, "AGENTS.md": NOTES})
+    desk.repo.commit({"src/auth.py": RENAMED, ".memvet/memories/bad.md": b"\0"})
+    code, text = memvet("status")
+    assert code == 0 and "3 memories on main" in text and "1 contradicted" in text
+    assert "cannot read .memvet/memories/bad.md" in text and "No audit yet" in text
+    assert desk.tasks() == []
+    memvet("audit")
+    status = json.loads(memvet("status", "--format", "json")[1])
+    assert (status["behind"], status["queue"]["open"], status["health"]["memories"]) == (
+        False,
+        1,
+        3,
+    )
+
+
+def test_one_task_is_shown_with_its_evidence_and_log(desk, memvet):
+    desk.propose(desk.break_auth().id)
+    text = memvet("tasks", 1)[1]
+    for part in (
+        "AGENTS.md:3:7",
+        "+def renew_session",
+        "+Call `renew_session()` first.",
+        "claimed",
+    ):
+        assert part in text
+    shown = json.loads(memvet("tasks", 1, "--format", "json")[1])
+    assert [event["after"] for event in shown["log"]] == ["open", "claimed", "proposed"]
+
+
+def test_approve_shows_the_diff_and_writes_only_after_a_yes(desk, memvet):
+    desk.break_auth()
+    code, text = memvet("approve", 1)
+    assert code == 2 and "+Call `renew_session()`" in text and "pass --yes" in text
+    assert memvet("approve", 1, typed="n\n")[0] == 1
+    assert memvet("approve", 1, "--yes", "--proposal", 7)[0] == 1
+    assert desk.repo.read("AGENTS.md") == NOTES
+    assert memvet("approve", 1, typed="y\n")[0] == 0
+    assert desk.repo.read("AGENTS.md") == FIXED
+    assert memvet("approve", 1, "--yes")[0] == 1
+    assert "Restored AGENTS.md" in memvet("undo", 1)[1]
+    assert memvet("approve", "--commit", "HEAD", "--yes")[0] == 0
+    assert desk.repo.read("AGENTS.md") == FIXED
+
+
+def test_reject_snooze_and_dismiss(desk, memvet):
+    desk.propose(desk.break_auth().id)
+    assert memvet("reject", 1, typed="too curt\n")[0] == 0
+    assert desk.task(1).note == "rejected: too curt"
+    assert "until 2026-03-13" in memvet("snooze", 1, "--days", 3)[1]
+    assert memvet("check")[0] == 1
+    assert ".memvet/dismissals/" in memvet("dismiss", 1, "--reason", "an alias")[1]
+    assert (memvet("check")[0], desk.states()) == (0, ["dismissed"])
+
+
+def test_a_finding_is_dismissed_by_its_id(desk, memvet):
+    finding = desk.break_auth().findings[0]
+    assert memvet("dismiss", finding.id.upper(), "-m", "an alias")[0] == 0
+    assert memvet("check")[0] == 0
+
+
+@pytest.mark.parametrize(
+    ("args", "cause"),
+    [
+        (("tasks", 9), "there is no task 9"),
+        (("undo", 10**15), "there is no task"),
+        (("dismiss", "abc"), "neither a task's number nor"),
+        (("snooze", 1, "--until", "2026-03-01"), "not after today"),
+        (("snooze", 1, "--days", 10**9), "--days must be"),
+        (("tasks", "--page", 0), "start at 1"),
+        (("audit", "--branch", "nope"), "'nope' does not exist"),
+    ],
+)
+def test_bad_input_names_its_cause(repo, memvet, args, cause):
+    repo.commit()
+    code, text = memvet(*args)
+    assert code == 2 and cause in text
+
+
+def test_a_repository_without_commits_is_told_so(memvet):
+    code, text = memvet("audit")
+    assert code == 2 and "no commits yet" in text
+
+
+def test_text_from_memories_and_assistants_cannot_steer_the_terminal(desk, memvet):
+    steering = "\x1b]0;title\x07"
+    desk.repo.commit({".memvet/memories/t.md": stored('"T\\e[2J"', steering, type="thread")})
+    desk.wait(days=10)
+    desk.audit()
+    desk.do(leases.release, 1, desk.claim(by=steering).token, steering)
+    desk.propose(1, action="archive")
+    for command in (("tasks",), ("tasks", 1), ("approve", 1), ("review", 1)):
+        assert "\x1b" not in memvet(*command)[1]
+
+
+def test_review_starts_with_proposals_and_can_undo(desk, memvet):
+    desk.repo.commit({"src/auth.py": CODE, "AGENTS.md": NOTES})
+    desk.repo.commit({"src/auth.py": REWRITTEN.replace("refresh_token", "renew_session")})
+    desk.audit()
+    desk.propose(2, action="confirm")
+    code, text = memvet("review", typed="?\napprove\nu\nr\nit uploads in parts\na\n")
+    assert code == 0 and text.index("Task 2: Uploads") < text.index("Task 1: Auth")
+    assert (desk.states(), desk.repo.read("AGENTS.md")) == (["approved", "open"], FIXED)
+    assert desk.repo.git("status", "--porcelain") == "M AGENTS.md"
+
+
+def test_review_refuses_an_edit_that_is_still_wrong_and_keeps_the_text(desk, memvet, monkeypatch):
+    desk.propose(desk.break_auth().id)
+    monkeypatch.setenv("EDITOR", "sed -i s/renew_session/refresh_token/")
+    text = memvet("review", typed="e\nq\n")[1]
+    assert "the code contradicts the new text" in text and "Your text is kept" in text
+    monkeypatch.setenv("EDITOR", "sed -i s/first/early/")
+    memvet("review", typed="e\n")
+    assert desk.repo.read("AGENTS.md") == NOTES.replace(AUTH, MENDED.replace("first", "early"))
+
+
+def test_review_ends_quietly_with_its_input(desk, memvet):
+    desk.break_auth()
+    assert (memvet("review")[0], desk.states()) == (0, ["open"])

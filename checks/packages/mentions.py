@@ -9,14 +9,15 @@ from ...codebase.manifests.names import fold
 from ..case import Case
 from ..reading.statement import Mention, Statement
 
-_WORD = re.compile(r"@?[A-Za-z0-9](?:[\w./-]*[A-Za-z0-9])?", re.ASCII)
+# A path is one word, so that none of its parts is taken for a package.
+_WORD = re.compile(r"[@/]?[A-Za-z0-9](?:[\w./-]*[A-Za-z0-9/])?", re.ASCII)
+_TITLE = re.compile(r"(\w++ [A-Z]\w*+)(?: [A-Z]\w*+)?", re.ASCII)
 _SPAN = re.compile(r"(@?[\w.-]++(?:[/:][\w.-]++)*+)(?:\[.*\])?(?: ?[@=~^<>].*)?", re.ASCII)
 _IMPORT = re.compile(
     r"""(?:\bfrom|\bimport|\brequire)[ (]++["'](@[\w.-]++/[\w.-]++|[\w-][\w.-]*+)["'/]"""
     r"""|^\s*+(?:from|import|use) (\w++)(?=[.:]| import | as |$)"""
 )
 _LAUNCHERS = {"npx", "bunx", "uvx", "run", "exec", "-m"}
-_MAX_WORDS = 3
 
 
 class Naming(NamedTuple):
@@ -24,45 +25,46 @@ class Naming(NamedTuple):
     folded: str
 
 
-def namings(case: Case) -> list[Naming]:
-    """Every stretch that could be a package's name; of those that overlap, the longest first."""
-    found = [m for statement in case.statements for m in _in_statement(statement)]
-    for words, _ in case.commands:
-        if len(words) > 1:
-            launched = [b for a, b in pairwise(words[:4]) if a.text in _LAUNCHERS]
-            found += [word._replace(form="span") for word in (words[0], *launched)]
-    return [Naming(mention, fold(mention.text)) for mention in found]
-
-
 def named_among(case: Case, names: Container[str], others: Container[str] = ()) -> Iterator[Naming]:
-    """The namings of `names`, but for parts of a longer name, which may be one of `others`."""
-    last: Mention | None = None
-    for naming in case.once(namings):
-        mention = naming.mention
-        if last and last.statement is mention.statement and last.start <= mention.start < last.end:
-            continue
-        if naming.folded in names:
-            yield naming
-        if naming.folded in names or naming.folded in others:
-            last = mention
+    """Where one of the folded `names` stands, unless inside a longer one of them or of `others`."""
+    for statement in case.statements:
+        yield from _in_statement(statement, names, others)
+    for words, _ in case.commands:
+        launched = [b for a, b in pairwise(words[:4]) if a.text in _LAUNCHERS]
+        for word in (words[0], *launched) if len(words) > 1 else ():
+            if (folded := fold(word.text)) in names:
+                yield Naming(word._replace(form="span"), folded)
 
 
-def _in_statement(statement: Statement) -> Iterator[Mention]:
-    if statement.kind == "code":
-        if match := _IMPORT.search(statement.text):
-            yield statement.span(*match.span(match.lastindex or 0), "span")
-        if statement.language != "tree":
-            return
+def _in_statement(
+    statement: Statement, names: Container[str], others: Container[str]
+) -> Iterator[Naming]:
+    for mention in _in_code(statement):
+        if (folded := fold(mention.text)) in names:
+            yield Naming(mention, folded)
+    taken = 0
+    for start, end in _phrases(statement):
+        folded = fold(statement.prose[start:end])
+        if start >= taken and (folded in names or folded in others):
+            taken = end
+            if folded in names:
+                yield Naming(statement.span(start, end), folded)
+
+
+def _in_code(statement: Statement) -> Iterator[Mention]:
+    if statement.kind == "code" and (match := _IMPORT.search(statement.text)):
+        yield statement.span(*match.span(match.lastindex or 0), "span")
     for span in statement.mentions:
         if span.form == "span" and (match := _SPAN.fullmatch(span.text)):
             yield span.part(*match.span(1))
-    prose = statement.prose
-    words = [match.span() for match in _WORD.finditer(prose)]
-    for index, (start, _) in enumerate(words):
-        for _, end in reversed(words[index : index + _MAX_WORDS]):
-            phrase = prose[start:end].split(" ")
-            titled = all(word[:1].isupper() and word.isalnum() for word in phrase)
-            if (len(phrase) == 1 or titled) and "/" not in prose[start - 1 : start] + prose[end:][
-                :1
-            ]:
-                yield statement.span(start, end)
+
+
+def _phrases(statement: Statement) -> Iterator[tuple[int, int]]:
+    """Each word, after the runs of capitalised words that start with it."""
+    if statement.kind == "code" and statement.language != "tree":
+        return
+    for word in _WORD.finditer(statement.prose):
+        if run := word[0][0].isupper() and _TITLE.match(statement.prose, word.start()):
+            yield run.span()
+            yield run.span(1)
+        yield word.span()

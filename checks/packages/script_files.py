@@ -13,6 +13,9 @@ from ..case import Case
 from ..reading.commands import Command
 from .invocations import Invocation
 
+# These may be reached in ways that only running the runner would show.
+_FRAGMENTS = {"make": r"\.(?:mk|make)$|(?:^|/)Makefile\.[^/]+$", "just": r"\.just$"}
+
 
 def script_files(case: Case, command: Command, invocation: Invocation) -> list[str]:
     """Every file, present or gone, that some fair reading of the command leads to."""
@@ -35,7 +38,9 @@ def everywhere(code: Code, kind: Kind) -> dict[str, list[str]]:
 
     def find() -> dict[str, list[str]]:
         offering: dict[str, list[str]] = {}
-        for path in code.matching(rf"(?:^|/)(?:{'|'.join(map(re.escape, file_names(kind)))})$"):
+        names = "|".join(map(re.escape, file_names(kind)))
+        fragments = code.matching(_FRAGMENTS[kind]) if kind in _FRAGMENTS else []
+        for path in (*code.matching(rf"(?:^|/)(?:{names})$"), *fragments):
             foreign = is_sample(path) or "node_modules/" in path
             for name in () if foreign else offer(code, kind, path).scripts:
                 offering.setdefault(name, []).append(path)

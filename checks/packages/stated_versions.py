@@ -32,8 +32,8 @@ _LINK = re.compile(
 )
 _SUBJECT = re.compile(rf"(?<![\w./@#-])(?:{_NAME} ){{0,2}}{_NAME}$", re.ASCII)
 _FLOOR = re.compile(
-    r"(?:\.[x*])*+\s?(?:\+|(?:or|and) (?:newer|later|higher|above|up|greater)\b|以上|以降"
-    r"|(?:[–/-]|to |through |or |and |, )\s?v?\d[\d.]*+)",
+    r"(?:\.[x*])*+(?:\+|\s?(?:(?:or|and) (?:newer|later|higher|above|up|greater)\b|以上|以降"
+    r"|(?:[–/-]|to |through |or |and |, )\s?v?\d[\d.]*+))",
     re.IGNORECASE,
 )
 _QUANTITY = re.compile(
@@ -41,7 +41,7 @@ _QUANTITY = re.compile(
 )
 _SYNONYMS = {
     **dict.fromkeys(("nodejs", "enginesnode"), "node"),
-    **dict.fromkeys(("requirespython", "cpython", "python3"), "python"),
+    **dict.fromkeys(("cpython", "python3"), "python"),
     **dict.fromkeys(("msrv", "rustversion", "rustc"), "rust"),
     **dict.fromkeys(("jdk", "openjdk"), "java"),
     **dict.fromkeys(("net", "netcore", "aspnetcore"), "dotnet"),
@@ -63,7 +63,7 @@ _OF_A_FEATURE = re.compile(
 _REMARK = re.compile(
     r"['’]s|\s++(?:ha[sd]|adds|does|can|will|ships|supports|requires|needs|uses|makes|allows|drops"
     r"|changes|removes|deprecates|introduces|breaks|emits|returns|provides|brings|is (?!required"
-    r"|pinned|used|the)|(?!required|installed|pinned|based|needed)[a-z]{3,}ed)\b"
+    r"|pinned|used|installed|the)|(?!required|installed|pinned|based|needed)[a-z]{3,}ed)\b"
 )
 _TOPIC = re.compile(
     r"stack|tech|require|prerequisite|version|language|runtime|environment|setup|dependenc|tool"
@@ -71,13 +71,14 @@ _TOPIC = re.compile(
     re.IGNORECASE,
 )
 _DECLARES = re.compile(
-    r"(?:\b(?:requires?|needs?|targets?|targeting|supports?|supporting|uses|we use|minimum"
-    r"|(?:built|written|runs|based) (?:with|in|on)|is an?)|^\W*(?:use|an?|install))\s++$",
+    r"(?:\b(?:requires?|needs?|targets?|targeting|supports?|supporting|uses|minimum|supported"
+    r"|(?:built|written|runs|based) (?:with|in|on)|is an?)"
+    r"|^\W*(?:use|an?|install|ensure|make sure))\s++$",
     re.IGNORECASE,
 )
 _OWN_SUBJECT = re.compile(
-    r"^\W*(?:\w+\W*|.*\b(?:project|package|repo\w*|codebase|app\w*|module|library|crate|we|you)\b.*"
-    r"|)$",
+    r"^\W*(?:(?:the )?\w+\W*)?$"
+    r"|\b(?:project|package|repo\w*|codebase|app\w*|module|library|crate|we|you)\b",
     re.IGNORECASE,
 )
 _COMPLETE = re.compile(
@@ -109,11 +110,12 @@ def stated_versions(statement: Statement) -> Iterator[StatedVersion]:
 
 
 def usual_name(written: str, version: Version) -> str:
-    name = _SYNONYMS.get(fold(written), fold(written))
+    name = fold(written.removeprefix("requires-"))
+    name = _SYNONYMS.get(name, name)
     return "edition" if name == "rust" and version[0] > 2000 else name
 
 
-def firmness(stated: StatedVersion, name_start: int) -> Firmness | None:
+def firmness(stated: StatedVersion, name_start: int, of_tool: bool) -> Firmness | None:
     """None if the statement tells of another time, of a feature, or is part of a command."""
     statement, text = stated.mention.statement, _plain(stated.mention.statement)
     lead = statement.prose[max(name_start - 2 * _REACH, 0) : name_start].rpartition(";")[2]
@@ -123,26 +125,36 @@ def firmness(stated: StatedVersion, name_start: int) -> Firmness | None:
         return None
     if (verb := _DECLARES.search(lead)) and (_COMPLETE.match(rest) or verb[0].startswith("is")):
         subject = lead[: verb.start()]
-        return (
-            "declared" if CODE_MASK not in subject and _OWN_SUBJECT.match(subject) else "observed"
-        )
+        if CODE_MASK not in subject and _OWN_SUBJECT.search(subject):
+            return "declared"
+        return "passing" if verb[0].startswith("is") else "observed"
+    if text.startswith("MSRV", name_start) and _COMPLETE.match(rest):
+        return "declared"
     if _REMARK.match(rest) or not _COMPLETE.match(rest):
         return "observed"
+    if lead.rstrip().endswith("(") and "required" not in rest:
+        return _in_brackets(lead, of_tool)
     return _by_place(statement, lead)
 
 
-def _by_place(statement: Statement, lead: str) -> Firmness | None:
-    """For a version that no verb goes with."""
-    topics = [parent.prose for parent in statement.parents()]
-    label, colon, items = lead.replace("|", ":").lstrip(" :").partition(":")
-    if lead.rstrip().endswith("(") and (CODE_MASK in lead or len((items or lead).split()) > 4):
-        # "Prefer `synctest` to sleeping (Go 1.25)" dates a feature.
+def _in_brackets(lead: str, of_tool: bool) -> Firmness | None:
+    """As in "Backend (Go 1.25)", which declares, and "Use `synctest` (Go 1.25)", which dates."""
+    if CODE_MASK in lead or len(lead.rpartition(":")[2].split()) > 3:
         return None
+    if _TOPIC.search(lead):
+        return "declared"
+    return None if of_tool else "passing"
+
+
+def _by_place(statement: Statement, lead: str) -> Firmness:
+    """For a version that no verb goes with."""
+    topics = [parent.prose for parent in statement.parents() if len(parent.prose.split()) <= 8]
+    label, colon, items = lead.replace("|", ":").lstrip(" :").partition(":")
     if statement.kind == "heading" or any(map(_FEATURE_TOPIC.search, topics)):
         return "observed"
     on_topic = any(map(_TOPIC.search, [label if colon else "", *topics]))
     earlier = (items if colon else lead).strip()
-    listed = not earlier or (earlier.endswith((",", "+", "/", "and", "with", "(")) and on_topic)
+    listed = not earlier or (earlier.endswith((",", "+", "/", "and", "with")) and on_topic)
     return "declared" if listed and (on_topic or not colon) else "passing"
 
 

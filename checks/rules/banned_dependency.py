@@ -71,7 +71,9 @@ def _is_banned(mention: Mention) -> bool:
     parent = mention.statement.parent
     leads_item = not any(map(str.isalnum, mention.before))
     listed = parent and leads_item and _BAN_LIST.match(parent.prose)
-    return mention.statement.kind != "code" and bool(listed or _BAN.search(mention.before))
+    # Emphasis marks leave runs of spaces behind.
+    before = re.sub(" +", " ", mention.before)
+    return mention.statement.kind != "code" and bool(listed or _BAN.search(before))
 
 
 def _is_limited(mention: Mention) -> bool:

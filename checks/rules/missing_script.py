@@ -18,7 +18,7 @@ from collections.abc import Iterator
 
 from ...codebase.manifests.index import is_sample, programs
 from ...codebase.manifests.names import fold
-from ...codebase.manifests.scripts import Offer, Removal, offer
+from ...codebase.manifests.scripts import Offer, Removal, file_names, offer
 from ...codebase.manifests.timeline import reach, tenures
 from ..case import Case
 from ..packages.invocations import Invocation, invocations
@@ -89,14 +89,15 @@ def _judge_program(case: Case, command: Command, invocation: Invocation) -> Verd
 
 
 def _may_mean_another(case: Case, invocation: Invocation) -> bool:
-    """Whether the text around a command names a package that still has the script."""
+    """Whether a fragment still has the script, or a package that the text around names."""
     if invocation.packages or invocation.folder or invocation.file:
         return False
     statement = invocation.name.statement
     around = (statement, *statement.earlier(10), *statement.parents())
     text = " ".join([*case.memory.headings, *(other.text for other in around)]).lower()
     paths = everywhere(case.code, invocation.kind)[invocation.name.text]
-    return any(path.lower().split("/")[-2:][0] in text for path in paths)
+    fragment = any(path.rpartition("/")[2] not in file_names(invocation.kind) for path in paths)
+    return fragment or any(path.lower().split("/")[-2:][0] in text for path in paths)
 
 
 def _removal_elsewhere(case: Case, invocation: Invocation) -> Removal | None:

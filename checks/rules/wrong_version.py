@@ -54,7 +54,7 @@ def _claims(case: Case, statement: Statement) -> Iterator["_Claim"]:
         known = sources_by_name(case.code)
         for written, start in stated.subjects:
             if sources := known.get(usual_name(written, stated.version)):
-                if firm := firmness(stated, start):
+                if firm := firmness(stated, start, sources[0].tool):
                     yield _Claim(case, stated, written, firm, sources)
                 break
 
@@ -82,7 +82,7 @@ class _Claim:
             return None
         moved = [(c, s) for s in self._deciding() if (c := self._departure(s))]
         if moved:
-            return self._moved(*max(moved, key=lambda m: (not _is_image(m[1]), m[0].position)))
+            return self._moved(*max(moved, key=lambda m: (_authority(m[1]), m[0].position)))
         return self._never_matched() if self._firm == "declared" else None
 
     def _nearest(self, sources: list[Source]) -> list[Source]:
@@ -94,7 +94,7 @@ class _Claim:
         return near or [source for source in sources if source.path.startswith(inside)]
 
     def _resolved(self) -> list[Source]:
-        """A lock may hold several versions; only those that the manifest allows are its own."""
+        """What locks and catalogs say, where the manifest leaves room for the stated version."""
         return [
             found
             for source in self._near
@@ -104,10 +104,10 @@ class _Claim:
 
     def _deciding(self) -> list[Source]:
         """A declared floor answers a stated one, whatever version developers have pinned."""
-        floors = [s for s in self._near if s.bounds and not s.bounds[0].pinned]
+        written = [source for source in self._near if source.bounds]
         if self.stated.floor:
-            return floors or self._near
-        return [*(s for s in self._near if s.bounds), *self._resolved()]
+            return [source for source in written if not source.bounds[0].pinned] or written
+        return [*written, *(source for source in self._resolved() if source.bounds)]
 
     def _departure(self, source: Source) -> Change | None:
         case, mention = self._case, self.stated.mention
@@ -119,26 +119,28 @@ class _Claim:
         since = -1 if self._firm == "declared" else case.first_written(mention)
         return departure(case.code, source, self._version, since)
 
-    def _moved(self, change: Change, source: Source) -> Broken:
+    def _moved(self, change: Change, source: Source) -> Broken | None:
         elsewhere = any(other.names(self._version) for other in self._all if not _is_image(other))
+        if elsewhere and self._firm != "declared":
+            return None
         # "Node 18+" stays true of a pin at 22, if no longer useful.
         loose = self.stated.floor and source.bounds[0].high is not None and not _is_floor(source)
         lone_image = _is_image(source) and not all(map(_is_image, self._near))
         # A language's old version is often named in passing for what it brought.
         dating = self._firm == "passing" and source.tool and _is_floor(source)
         sure = self._firm != "observed" and not (loose or lone_image or dating)
-        sure = sure and (not elsewhere or (self._firm == "declared" and source.tool))
+        sure = sure and (source.tool or not elsewhere)
         message, replacement, evidence = self._correction(source)
         agreed = all(s.names(source.bounds[0].low[: len(self._version)]) for s in self._deciding())
         mention = self.stated.mention
         return Broken(mention, message, change.position, replacement, agreed, evidence, sure)
 
     def _never_matched(self) -> Verdict | None:
-        deciding = [s for s in self._deciding() if s.bounds]
+        deciding = self._deciding()
         named = any(source.names(self._version) for source in self._all)
         if not deciding or named or any(source.allows(self._version) for source in deciding):
             return None
-        source = min(deciding, key=_is_image)
+        source = max(deciding, key=_authority)
         low, mention = source.bounds[0].low, self.stated.mention
         message, replacement, evidence = self._correction(source)
         if self.stated.floor and not _is_floor(source):
@@ -146,7 +148,8 @@ class _Claim:
         # Far from the real version, the number counts something else, or a service's releases.
         distance = abs(low[0] - self._version[0])
         dotted = len(self._version) > 1 or self._written[0].isupper() or self._written[0] == "."
-        if source.tool and dotted and distance <= (low[0] > 3) * 10:
+        # Go and Python stay on one major version; Node and Java count them up.
+        if source.tool and dotted and distance <= (10 if low[0] > 3 else 0):
             sure = self._version < low and not _is_image(source) and stance(mention) == "asserted"
             return Contradicted(mention, message, None, replacement, False, evidence, sure)
         same_series = len(self._version) > 1 and not distance
@@ -168,6 +171,11 @@ def _folder(path: str) -> str:
     for tail in ("/gradle/wrapper", "/gradle", "/.mvn/wrapper", "/requirements"):
         folder = f"/{folder}".removesuffix(tail)[1:]
     return folder
+
+
+def _authority(source: Source) -> tuple[bool, bool]:
+    """An image only follows what the project decided, and a pin says more than a range."""
+    return not _is_image(source), source.bounds[0].pinned
 
 
 def _is_floor(source: Source) -> bool:

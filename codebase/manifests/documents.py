@@ -8,6 +8,7 @@ from functools import cached_property
 from typing import Any, NamedTuple, cast
 
 _MAX_DEPTH = 100
+_MAX_DOTS = 500
 # An unclosed string ends with its line, which keeps the scan linear.
 _TOKEN = re.compile(r"""\n|#.*|([:=][ \t]*+)?+(?:"((?:[^"\\\n]|\\.)*+)"?|'([^'\n]*+)'?|([\w-]+))""")
 
@@ -88,6 +89,9 @@ def read_json(text: str) -> Node:
 def read_toml(text: str) -> Node:
     import tomllib
 
+    # tomllib takes quadratic time over a key with many parts.
+    if any(line.count(".") > _MAX_DOTS for line in text.split("\n")):
+        raise ValueError("a line has too many dots")
     return Node(tomllib.loads(text), _KeyLines(text))
 
 

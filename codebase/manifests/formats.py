@@ -112,7 +112,7 @@ def parse_poe_tasks(path: str, content: bytes) -> Manifest | None:
 
 
 def _parse(reader: Reader, content: bytes) -> Manifest | None:
-    text = as_text(content)
+    text = as_text(content).replace("\r", "\n")
     if "\0" in text or "\n<<<<<<< " in f"\n{text}":
         return None
     try:

@@ -7,6 +7,9 @@ from .model import Include, Manifest, Script
 _ASSIGNMENT = re.compile(r"(?:(?:export|override)\s++)*+([\w.-]++)\s*+(:{0,3}|[?+!])=(.*)")
 _INCLUDE = re.compile(r"([-s]?)include\s++(.*)")
 _RULE = re.compile(r"([^:=]++)::?+(?!=)(.*)")
+_SUB_MAKE_FILE = re.compile(r"\s-f\s++(\S++)")
+# Inside a function such as `$(if ...)` or `$(eval ...)`.
+_COMPUTED_RULE = re.compile(r"[%)]:(?!=)")
 _BRACKETS = re.compile(r"\$*+[({]|[)}]|\$++\w?")
 _MAX_VALUE_LENGTH = 2000
 _MAX_TARGETS = 50_000
@@ -22,6 +25,8 @@ def makefile(text: str) -> Manifest:
         code = line.partition("#")[0].strip()
         if line.startswith("\t"):
             recipe.append(code)
+            handed_on = _SUB_MAKE_FILE.findall(code) if "MAKE" in code else []
+            includes += [Include((_expand(path, variables),), optional=True) for path in handed_on]
         elif assignment := _ASSIGNMENT.match(code):
             # Either branch of a condition may apply, so values add up.
             value = f"{variables.get(assignment[1], '')} {_expand(assignment[3], variables)}"
@@ -33,6 +38,8 @@ def makefile(text: str) -> Manifest:
             recipe = [rule[2].strip()]
             rules.append((rule[1].replace("%", "*").split(), number, recipe))
             count += len(rules[-1][0])
+        elif code.startswith("$") and _COMPUTED_RULE.search(code):
+            rules.append((["*"], number, []))
         if count + len(includes) > _MAX_TARGETS:
             raise ValueError("too many targets")
     return Manifest(runner="make", scripts=_targets(rules), includes=(*includes,))

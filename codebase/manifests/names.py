@@ -3,13 +3,14 @@
 import re
 
 _SEPARATORS = re.compile(r"[\s._-]+")
+_NO_SEPARATORS = str.maketrans("", "", " \n._-")
 _DOMAIN = re.compile(r"^(?:org|com|io)\.|framework")
 _AFFIX = re.compile(r"^(?:python|py|go|node|ruby)[-_]|[-_.](?:js|rs|go|py|python|ruby|rails|run)$")
 
 
 def fold(name: str) -> str:
     """GoodJob, good_job and "good job" are one name."""
-    return _SEPARATORS.sub("", name.lower())
+    return name.lower().translate(_NO_SEPARATORS)
 
 
 def spellings(package: str) -> set[str]:

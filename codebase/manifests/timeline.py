@@ -1,6 +1,7 @@
 """When each name came to a manifest and left it."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
@@ -11,6 +12,9 @@ from .index import read_manifest
 from .model import Manifest, Runner, Script
 
 Kind = Literal["dependency", "package", "program"] | Runner
+
+_WORD = re.compile(rb"[A-Za-z][\w-]*")
+_COMMENT = re.compile(rb"#.*|(?<!\S)//.*|<!--(?s:.*?)(?:-->|\Z)")
 
 
 class Tenure(NamedTuple):
@@ -52,10 +56,12 @@ def tenures(code: Code, since: int) -> dict[str, list[Tenure]]:
 
 
 def _follow(code: Code, changes: list[Change], since: int) -> Iterator[Tenure]:
+    if not changes:
+        return
     first = max((i for i, change in enumerate(changes) if change.position < since), default=0)
     held: Entries = {}
     starts: dict[tuple[Kind, str], int] = {}
-    for change in changes[first:]:
+    for change, growth in _turning_points(code, changes[first:]):
         manifest = read_manifest(code, change.path, change.new) if change.new else Manifest()
         if manifest is None:
             continue
@@ -64,15 +70,45 @@ def _follow(code: Code, changes: list[Change], since: int) -> Iterator[Tenure]:
         for key in sorted(held.keys() - entries.keys()):
             start = starts.pop(key)
             yield Tenure(*key, change.path, held[key].line, start, change, successors.get(key))
-        starts |= dict.fromkeys(entries.keys() - held.keys(), change.position)
+        for key in entries.keys() - held.keys():
+            words = _WORD.findall(key[1].encode(errors="replace"))
+            came = (growth.get(word, change.position) for word in words)
+            starts[key] = max(came, default=change.position)
         held = entries
     for key, entry in held.items():
         yield Tenure(*key, changes[-1].path, entry.line, starts[key])
 
 
+def _turning_points(code: Code, changes: list[Change]) -> Iterator[tuple[Change, dict[bytes, int]]]:
+    """The versions worth parsing: the first, the last, and those on either side of a loss.
+
+    Each comes with the position at which a word first grew more frequent since the one before.
+    """
+    before, now = Counter[bytes](), _word_counts(code, changes[0])
+    growth: dict[bytes, int] = {}
+    after_loss = True
+    for change, following in zip(changes, [*changes[1:], None], strict=True):
+        then = _word_counts(code, following) if following else Counter[bytes]()
+        growth = dict.fromkeys(now - before, change.position) | growth
+        before_loss = not following or not now <= then
+        if after_loss or before_loss:
+            yield change, growth
+            growth = {}
+        before, now, after_loss = now, then, before_loss
+
+
+def _word_counts(code: Code, change: Change) -> Counter[bytes]:
+    content = code.content(change.path, change.new) if change.new else b""
+    return Counter(_WORD.findall(_COMMENT.sub(b"", content)))
+
+
 def _moved(code: Code, deletion: Change, held: Entries) -> dict[tuple[Kind, str], str]:
     """A package often changes its folder along with its name."""
-    target = code.renamed(deletion) if any(kind == "package" for kind, _ in held) else None
+    if not any(kind == "package" for kind, _ in held):
+        return {}
+    ending = deletion.path.split("/")[-2:]
+    added = (change.path for change in code.changes_at(deletion.position) if not change.old)
+    target = next((p for p in added if p.split("/")[-2:] == ending), None) or code.renamed(deletion)
     if not target or not re.match(MANIFEST_PATH, target):
         return {}
     manifest = read_manifest(code, target, code.blob_at(target, deletion.position))

@@ -51,3 +51,11 @@ def test_a_ban_on_what_was_already_there_is_a_wish(repo):
 
 def test_a_folder_s_ban_does_not_reach_the_root(repo):
     assert after_change(repo, "", {"web/CLAUDE.md": "No `lodash`.", **WITHOUT}, WITH, None) == []
+
+
+def test_the_commit_is_named_among_others_that_only_add(repo):
+    repo.commit({"CLAUDE.md": "No `six`.", "requirements.txt": "a\n"})
+    repo.commit({"requirements.txt": "a\nb\n"})
+    commit = repo.commit({"requirements.txt": "a\nb\nsix\n"})
+    repo.commit({"requirements.txt": "a\nb\nsix\nc\n"})
+    assert [found.commit for found in findings(repo)] == [commit]

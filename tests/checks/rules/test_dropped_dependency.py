@@ -87,3 +87,12 @@ def test_a_line_written_after_the_drop_means_something_else(repo):
     repo.commit(AFTER)
     repo.commit({"CLAUDE.md": "# Notes\n\nCustomers call us with Requests.\n"})
     assert findings(repo) == []
+
+
+def test_the_drop_is_found_among_changes_that_only_add(repo):
+    repo.commit({"requirements.txt": "ruff\n"})
+    repo.commit({"CLAUDE.md": "Use `black`.", "requirements.txt": "ruff\nblack\n"})
+    repo.commit({"requirements.txt": "ruff\nblack\nsix\n"})
+    commit = repo.commit({"requirements.txt": "ruff\n# black\nsix\n"})
+    repo.commit({"requirements.txt": "ruff\n# black\nsix\nrich\n"})
+    assert [(f.level, f.commit) for f in findings(repo)] == [("contradiction", commit)]

@@ -52,12 +52,20 @@ def test_another_recipe_is_no_rename(repo):
         {"Makefile": "test-%:\n\ttrue\n"},
         {"Makefile": "KINDS := unit\n$(addprefix test-,$(KINDS)):\n"},
         {"Makefile": "include build/fetched.mk\n"},
+        {"Makefile": "run:\n\t$(MAKE) -f mk/a.mk\n", "mk/a.mk": "test-unit:\n"},
+        {"Makefile": "run:\n$(if $(MAKECMDGOALS),$(MAKECMDGOALS): %: run)\n"},
         {"Makefile": "<<<<<<< HEAD\n"},
         {"Makefile": None, "GNUmakefile": "test-unit:\n"},
     ],
 )
 def test_a_target_that_make_may_still_find_is_left_alone(repo, after):
     assert after_change(repo, "`make test-unit`", {"Makefile": "test-unit:\n"}, after, None) == []
+
+
+def test_a_target_that_is_left_in_a_fragment_is_a_suspect(repo):
+    after = {"Makefile": "all:\n", "mk/db.mk": "seed:\n"}
+    found = after_change(repo, "`make seed`", {"Makefile": "seed:\n"}, after, "suspect")
+    assert found == [(RULE, "seed", None)]
 
 
 def test_a_missing_settings_file_hides_nothing(repo):

@@ -19,12 +19,15 @@ def after_upgrade(repo, memory, manifest, level="contradiction"):
     [
         ("- **Language**: Go 1.21+", GO, "1.21", "1.24"),
         ("- **Go version**: 1.21+", GO, "1.21", "1.24"),
+        ("The backend (Go 1.21) serves it.", GO, "1.21", "1.24"),
         ("This is a Go 1.21 service.", GO, "1.21", "1.24"),
         ("# Prerequisites\n\n- Go 1.21 or later", GO, "1.21", "1.24"),
         ("| Tool | Version |\n|---|---|\n| Go | 1.21 |", GO, "1.21", "1.24"),
         ("Install first (Node.js `20.1.0` is required).", NODE, "20.1.0", "22.3.0"),
         ("The app uses Node v20.x.", NODE, "20", "22"),
         ("- Frontend: React 18, Vite", REACT, "18", "19"),
+        ("- **UI**: React 18 + Vite", REACT, "18", "19"),
+        ("The minimum supported Python version is 3.9.", PYTHON, "3.9", "3.12"),
         ("- React 18 with hooks", REACT, "18", "19"),
         ("フロントエンドはReact 18。", REACT, "18", "19"),
         ("We pin `react@18.2.0`.", REACT, "18.2.0", "19.1.0"),
@@ -66,6 +69,7 @@ def test_a_version_that_the_manifest_moved_on_from(repo, memory, manifest, subje
         ("`slices` is in the library since Go 1.21.", GO),
         ("Prefer the `min` built-in (Go 1.21+).", GO),
         ("`clear()` requires Go 1.21+.", GO),
+        ("# Tools\n\n- Use os.Root (Go 1.21) for safety.", GO),
         ("See the Go 1.21 release notes.", GO),
         ("# Modern features\n\n- Go 1.21+: `slog`", GO),
         ("Use Python 3.9+ syntax.", PYTHON),
@@ -101,6 +105,25 @@ def test_a_pin_does_not_raise_a_floor(repo):
     before = {"pyproject.toml": PYTHON[1] % "3.9", ".python-version": "3.9"}
     after = {".python-version": "3.13"}
     assert after_change(repo, "Requires Python 3.9+.", before, after, None) == []
+
+
+def test_a_version_that_another_package_keeps_is_left_alone(repo):
+    before = {"package.json": REACT[1] % "18.2.0", "widget/package.json": REACT[1] % "18.2.0"}
+    after = {"package.json": REACT[1] % "19.1.0"}
+    assert after_change(repo, "The embed stays with React 18.", before, after, None) == []
+
+
+def test_a_requirement_that_lost_its_version_decides_nothing(repo):
+    before, after = {"requirements.txt": "django>=4.2"}, {"requirements.txt": "django"}
+    assert after_change(repo, "Requires Django 4.2+.", before, after, None) == []
+
+
+def test_a_nested_package_s_floor_is_its_own(repo):
+    before = {"pyproject.toml": PYTHON[1] % "3.9", "tool/pyproject.toml": PYTHON[1] % "3.9"}
+    memory = "This package requires Python 3.9 or newer.\nThe code is in `src/`."
+    after_change(repo, memory, {**before, "tool/CLAUDE.md": memory}, {})
+    repo.commit({"pyproject.toml": PYTHON[1] % "3.12"})
+    assert [(f.file, f.level) for f in findings(repo)] == [("CLAUDE.md", "contradiction")]
 
 
 def test_a_service_is_not_its_client_library(repo):

@@ -193,9 +193,10 @@ def test_facts_come_with_their_lines(path):
 
 
 @pytest.mark.parametrize("path", SAMPLES)
-def test_a_byte_order_mark_and_crlf_change_nothing(path):
+@pytest.mark.parametrize("line_end", ["\r\n", "\r"])
+def test_a_byte_order_mark_and_other_line_ends_change_nothing(path, line_end):
     text = SAMPLES[path][0]
-    saved = text.replace("\n", "\r\n").encode("utf-8-sig")
+    saved = text.replace("\n", line_end).encode("utf-8-sig")
     assert parse_manifest(path, saved) == parse_manifest(path, text.encode())
 
 
@@ -212,6 +213,7 @@ def test_other_files_are_no_manifests(path):
         ("package.json", b"[]"),
         ("pyproject.toml", b"[project"),
         ("Taskfile.yml", b"tasks: " + b"[" * 100_000),
+        ("Cargo.toml", b"a." * 100_000 + b"a = 1"),
         ("pom.xml", b"<project>"),
         ("go.mod", b"module a\nrequire (\n"),
         ("requirements.txt", "rich\n".encode("utf-16")),

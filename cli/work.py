@@ -26,7 +26,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
             "--task-minutes",
             DEFAULT_LIMITS.minutes_per_task,
             float,
-            "give up on a task after this long",
+            "give up on a task after this long, 30 at most",
         ),
     ):
         parser.add_argument(

@@ -28,18 +28,21 @@ def respond(event: Event, today: date, deliver: Deliver) -> None:
     """Outside a repository this raises, and the hook stays silent."""
     with Repository(event.folder) as repository:
         os.makedirs(repository.state_dir, exist_ok=True)
-        with turn(os.path.join(repository.state_dir, "hook.lock"), _TOOL_SECONDS) as ours:
-            if not ours:
-                return
-            before = load_session(repository, event)
-            try:
-                context, session = news(repository, event, before, today)
-            except Exception as error:
-                cause = error if isinstance(error, MemvetError | OSError) else repr(error)
-                complaint = f"memvet could not check this repository's memories: {cause}"
-                context = complaint if complaint != before.complaint else ""
-                session = before._replace(complaint=complaint)
-            context = capped(f"{before.unsent}\n\n{context}".strip())
-            save_session(
-                repository, event, session._replace(unsent="" if deliver(context) else context)
-            )
+        # A later look makes up for a tool's event that was passed over, but not for the start.
+        patience = float("inf") if event.starts_session else _TOOL_SECONDS
+        with turn(os.path.join(repository.state_dir, "hook.lock"), patience) as ours:
+            if ours:
+                _speak(repository, event, today, deliver)
+
+
+def _speak(repository: Repository, event: Event, today: date, deliver: Deliver) -> None:
+    before = load_session(repository, event)
+    try:
+        context, session = news(repository, event, before, today)
+    except Exception as error:
+        cause = error if isinstance(error, MemvetError | OSError) else repr(error)
+        complaint = f"memvet could not check this repository's memories: {cause}"
+        context = complaint if complaint != before.complaint else ""
+        session = before._replace(complaint=complaint)
+    context = capped(f"{before.unsent}\n\n{context}".strip())
+    save_session(repository, event, session._replace(unsent="" if deliver(context) else context))

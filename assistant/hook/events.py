@@ -12,6 +12,7 @@ _MAX_PATHS = 50
 _PATH_KEYS = ("file_path", "notebook_path", "filePath", "path")
 _PATCHED_FILE = re.compile(r"^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)$", re.MULTILINE)
 _SHELL_WORD = re.compile(r"""'([^'\n]+)'|"([^"\n]+)"|([^\s'";|&<>()]+)""")
+_READING_TOOL = re.compile("read|grep|glob|list", re.IGNORECASE)
 _EVENTS = ("sessionstart", "posttooluse", "posttoolusefailure")
 
 
@@ -24,6 +25,7 @@ class Event(NamedTuple):
     # Absolute, and not all of them files: any word of a shell command may name one.
     paths: tuple[str, ...]
     resumed: bool
+    only_reads: bool
 
     @property
     def starts_session(self) -> bool:
@@ -48,8 +50,11 @@ def read_event(payload: bytes) -> Event | None:
         session=_text(fields, "conversation_id", "session_id", "sessionId"),
         agent=_text(fields, "agent_id"),
         folder=folder,
-        paths=tuple(os.path.join(folder, name) for name in names[:_MAX_PATHS]),
+        paths=tuple(
+            os.path.join(folder, name) for name in names[:_MAX_PATHS] if name.isprintable()
+        ),
         resumed=fields.get("source") == "resume",
+        only_reads=bool(_READING_TOOL.match(_text(fields, "tool_name"))),
     )
 
 
@@ -64,7 +69,7 @@ def reply(event: Event, context: str) -> str:
 def _file_names(tool_input: dict[str, Any]) -> list[str]:
     if path := _text(tool_input, *_PATH_KEYS):
         return [path]
-    command = _text(tool_input, "command").replace("\0", " ")
+    command = _text(tool_input, "command")
     names = _PATCHED_FILE.findall(command) or map("".join, _SHELL_WORD.findall(command))
     return list(dict.fromkeys(names))
 

@@ -13,7 +13,7 @@ class Session(NamedTuple):
     # Stands for the working tree's content at that look.
     tree: str = ""
     paths: frozenset[str] = frozenset()
-    # Memories, by id and version, and findings, by id.
+    # Marks of memories and of false statements.
     told: frozenset[str] = frozenset()
     complaint: str = ""
     # An answer that came too late for its own event.

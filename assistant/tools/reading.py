@@ -108,7 +108,7 @@ def search_memories(
     ranked = search(catalog, _query(workspace, query, path, None, tags), workspace.today)
     shown = paged(ranked, page, _SEARCH_PAGE).items
     standing = standings(catalog.snapshot, shown, workspace.today)
-    found = audit(catalog.snapshot, catalog.memories, catalog.settings).findings
+    found = audit(catalog.snapshot, catalog.memories, catalog.settings, only=standing).findings
     wrong = [finding for finding in found if finding.level == "contradiction"]
     return Found(
         memories=[

@@ -62,8 +62,8 @@ def write_memory(
     repository = workspace.queue.repository
     memory = add_memory(repository, fields, by=by, today=today, allow_duplicate=allow_duplicate)
     catalog = workspace.catalog()
-    found = audit(catalog.snapshot, catalog.memories, catalog.settings).findings
-    findings = [FindingResult.model_validate(f) for f in found if f.memory == memory.id]
+    found = audit(catalog.snapshot, catalog.memories, catalog.settings, only={memory.id}).findings
+    findings = [FindingResult.model_validate(f) for f in found]
     return Saved(id=memory.id, state="written", version=memory.version, findings=findings[:20])
 
 

@@ -39,10 +39,6 @@ class AgentFailed(MemvetError):
     """The assistant's program gave no answer."""
 
 
-class OutOfTime(AgentFailed):
-    """It was ended at a time limit, or because memvet is stopping."""
-
-
 class Agent:
     """A preset's name, or a command line. No shell reads it."""
 
@@ -107,7 +103,7 @@ class Agent:
     ) -> None:
         while process.returncode is None:
             if stop.is_set() or time.monotonic() >= deadline:
-                raise OutOfTime(f"{self.name} was ended before it had answered")
+                raise AgentFailed(f"{self.name} was ended before it had answered")
             with suppress(subprocess.TimeoutExpired):
                 process.wait(0.2)
             if sum(log.stat().st_size for log in logs) > MAX_OUTPUT_BYTES:

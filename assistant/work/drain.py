@@ -63,7 +63,8 @@ def drain(
             if lease is None:
                 return
             tried.append(lease.task.id)
-            deadline = min(end, time.monotonic() + limits.minutes_per_task * 60)
+            seconds = min(limits.minutes_per_task * 60, leases.LEASE.total_seconds())
+            deadline = min(end, time.monotonic() + seconds)
             result, detail = _Attempt(open_workspace, agent, lease, deadline, stop).run(scratch)
             yield Outcome(lease.task.id, lease.task.memory, result, detail)
             failures = failures + 1 if result == "failed" else 0
@@ -82,10 +83,10 @@ class _Attempt(NamedTuple):
         try:
             return self._converse(*self._prepare(scratch))
         except MemvetError as error:
-            self._release(str(error))
+            self._release(str(error), counted=not self.stop.is_set())
             return "refused" if isinstance(error, Refused) else "failed", str(error)
         except BaseException:
-            self._release("the run was interrupted")
+            self._release("the run was interrupted", counted=False)
             raise
 
     def _prepare(self, scratch: str) -> tuple[str, str]:
@@ -125,7 +126,7 @@ class _Attempt(NamedTuple):
             propose(queue, lease.task.id, lease.token, change, answer.reason, now=workspace.now)
         return "proposed", f"{answer.action}: {answer.reason}"
 
-    def _release(self, reason: str, disputed: bool = False) -> None:
+    def _release(self, reason: str, **how: bool) -> None:
         task, token, note = self.lease.task.id, self.lease.token, clipped(reason, _MAX_NOTE)
         with suppress(Refused), self.open_workspace() as workspace:
-            leases.release(workspace.queue, task, token, note, now=workspace.now, disputed=disputed)
+            leases.release(workspace.queue, task, token, note, now=workspace.now, **how)

@@ -9,7 +9,7 @@ import pytest
 from memvet.assistant.hook.deadline import turn
 from memvet.assistant.hook.message import capped
 from support.assistants import AGENTS, AUTH, RENAMED, with_stale_memories, with_stale_memory
-from support.repos import Repo
+from support.repos import MEMVET, Repo
 
 
 def send(repo, event, wait=100):
@@ -213,12 +213,15 @@ def test_an_answer_that_is_late_comes_with_the_next_event(repo):
     # The work inherits this pipe, and so holds it open until it has finished.
     finished, held = os.pipe()
     event = {"session_id": "one", "hook_event_name": "SessionStart"}
-    command = [sys.executable, "-c", RUN_HOOK, "--wait", "0"]
+    command = [MEMVET, "hook", "--wait", "0"]
     (repo.path / ".git/memvet").mkdir()
     with turn(str(repo.path / ".git/memvet/hook.lock"), 0):
-        os.utime(repo.path / ".git/memvet/hook.lock", (2**32, 2**32))
         late = subprocess.run(
-            command, cwd=repo.path, input=json.dumps(event).encode(), pass_fds=[held], stdout=-1
+            command,
+            cwd=repo.path,
+            input=json.dumps(event).encode(),
+            pass_fds=[held],
+            capture_output=True,
         )
     os.close(held)
     assert (late.returncode, late.stdout, os.read(finished, 1)) == (0, b"", b"")
@@ -231,10 +234,9 @@ def test_no_hook_waits_behind_a_slow_first_run(repo):
     (repo.path / ".git/memvet").mkdir()
     with turn(str(repo.path / ".git/memvet/hook.lock"), 0):
         os.utime(repo.path / ".git/memvet/hook.lock", (0, 0))
-        assert start(repo, wait=10_000) == ""
+        assert touch(repo, "AGENTS.md", wait=10_000) == ""
 
 
-RUN_HOOK = "import sys; from memvet.cli.main import main; main(['hook', *sys.argv[1:]])"
 LIST_IMPORTS = """
 import sys
 from datetime import date
@@ -258,3 +260,10 @@ def test_a_warm_hook_opens_no_queue_and_loads_no_heavy_library(repo, name):
     heavy = {"sqlalchemy", "git", "structlog", "pydantic", "mcp", "yaml", "tree_sitter", "rich"}
     assert not heavy & set(words)
     assert not list((repo.path / ".git/memvet").glob("*.sqlite*"))
+
+
+def test_a_read_is_not_blamed_for_a_change(sound):
+    start(sound)
+    sound.write(RENAMED)
+    assert touch(sound, "src/other.py") == ""
+    assert "refresh_token" in shell(sound, "true")

@@ -4,7 +4,14 @@ from datetime import timedelta
 
 import pytest
 
-from support.assistants import AGENTS, AUTH, RENAMED, with_stale_memories, with_stale_memory
+from support.assistants import (
+    AGENTS,
+    AUTH,
+    RENAMED,
+    over_stdio,
+    with_stale_memories,
+    with_stale_memory,
+)
 
 
 def test_the_brief_is_enough_to_do_the_job(repo, assistant):
@@ -115,3 +122,28 @@ def test_a_file_name_that_is_not_utf8_is_spelled_out(repo, assistant):
     repo.commit(RENAMED)
     assert "caf\\udce9" in assistant.call("check_memories")["findings"][0]["file"]
     assert "caf" in assistant.call("claim_refresh_task")["memory"]["file"]
+
+
+def test_a_doctrine_scope_is_mended_through_metadata(repo, assistant):
+    repo.commit({"src/auth.py": AUTH})
+    options = ("--store", "doctrine", "--path", "src/auth.py", "--as-of", "2026-03-01")
+    repo.json("memory", "add", "--title", "Sessions last an hour", "--body", "Sic.", *options)
+    repo.commit()
+    repo.commit({"src/auth.py": None, "src/session.py": AUTH})
+    claim = assistant.call("claim_refresh_task")
+    assert claim["memory"]["metadata"]["paths"] == ["src/auth.py"]
+    assert "src/auth.py" in assistant.refusal(
+        "propose_refresh", **assistant.answer(claim, text="So.")
+    )
+    mended = assistant.answer(claim, metadata={"paths": ["src/session.py"]})
+    assert '+paths = ["src/session.py"]' in assistant.call("propose_refresh", **mended)["diff"]
+
+
+def test_a_rejection_reaches_the_next_holder(repo):
+    with_stale_memory(repo)
+    with over_stdio(repo) as assistant:
+        claim = assistant.call("claim_refresh_task")
+        assistant.call("propose_refresh", **assistant.answer(claim, "archive"))
+        repo.memvet("reject", claim["task_id"], "--reason", "still needed")
+        (rejected,) = assistant.call("claim_refresh_task")["rejected"]
+    assert (rejected["action"], rejected["verdict"]) == ("archive", "still needed")

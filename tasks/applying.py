@@ -17,7 +17,7 @@ from .queue import Queue
 
 
 def check_again(queue: Queue, task: Task, proposal: Proposal) -> Draft:
-    catalog = basis(queue, proposal.uncommitted, deciding=True)
+    catalog = Catalog(basis(queue, proposal.uncommitted, deciding=True))
     is_new = proposal.change.action == "create"
     memory = None if is_new else unchanged(catalog, task, proposal.version)
     author = Author(proposal.author, proposal.origin)

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from datetime import datetime
 
 from ..codebase.errors import Refused
+from ..memories.catalog import Catalog
 from ..memories.model import Author
 from .applying import check_again, plan_in_target, unchanged
 from .delivery import deliver, finish_deliveries, record_intent, turn_to_deliver
@@ -52,7 +53,7 @@ def settle(
             task = undecided(ledger, task_id)
             pending = ledger.proposal(task.proposal)
         uncommitted = pending.uncommitted if pending else task.uncommitted
-        catalog = basis(queue, uncommitted, deciding=True)
+        catalog = Catalog(basis(queue, uncommitted, deciding=True))
         checked = draft(catalog, unchanged(catalog, task, version), change, Author(by), now.date())
         target, edits = plan_in_target(queue, task, checked, None, now.date())
         with writing(queue, by, now) as ledger:

@@ -1,9 +1,10 @@
 """A person's other answers: no, not now, false alarm, and taking an answer back."""
 
+from collections.abc import Collection
 from datetime import date, datetime
 
 from ..checks.dismissals import plan_dismissals
-from ..codebase.errors import MemvetError
+from ..codebase.errors import MemvetError, Refused
 from .approvals import shown_proposal, undecided
 from .delivery import deliver, record_intent, turn_to_deliver
 from .ledger import writing
@@ -54,13 +55,27 @@ def snooze(queue: Queue, task_id: int, until: date, *, by: str, now: datetime) -
         return ledger.move(task, "snoozed", f"snoozed until {until}", snoozed_until=until)
 
 
-def dismiss(queue: Queue, task_id: int, reason: str, *, by: str, now: datetime) -> Task:
-    """Findings are dismissed by files in git, so that CI and other clones agree."""
+def dismiss(
+    queue: Queue,
+    task_id: int,
+    reason: str,
+    *,
+    by: str,
+    now: datetime,
+    shown: Collection[str] | None = None,
+) -> Task:
+    """Findings are dismissed by files in git, so that CI and other clones agree.
+
+    `shown` are the keys of the reasons that the person saw.
+    """
     reason = stated_reason(reason)
     with turn_to_deliver(queue):
         target = queue.delivery.target(queue.tracked())
         with writing(queue, by, now) as ledger:
-            task = ledger.move(undecided(ledger, task_id), "dismissed", reason)
+            task = undecided(ledger, task_id)
+            if shown is not None and any(reason.key not in shown for reason in task.reasons):
+                raise Refused(f"task {task_id} has a reason that was not shown; look at it again")
+            task = ledger.move(task, "dismissed", reason)
             edits = edits_of(target, plan_dismissals(task.findings, reason, by, now.date()))
             if not edits:
                 return task

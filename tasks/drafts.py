@@ -8,6 +8,7 @@ from ..checks.audit import Report, audit
 from ..checks.findings import Examination, Finding
 from ..checks.fixes import plan_fixes
 from ..codebase.errors import MemvetError, Refused
+from ..codebase.snapshot import Snapshot
 from ..memories.catalog import Catalog
 from ..memories.changes import protected_change
 from ..memories.edits import plan_archive, plan_edit
@@ -46,14 +47,14 @@ class Draft(NamedTuple):
         }
 
 
-def basis(queue: Queue, uncommitted: bool, deciding: bool = False) -> Catalog:
+def basis(queue: Queue, uncommitted: bool, deciding: bool = False) -> Snapshot:
     """What a change is audited against: the tracked branch, or else the working tree.
 
     For a decision a server's clone is brought up to date, which is too slow for every look.
     """
     tracked = queue.tracked()
     on_target = uncommitted if queue.delivery.checkout else deciding
-    return Catalog(queue.delivery.target(tracked) if on_target else tracked)
+    return queue.delivery.target(tracked) if on_target else tracked
 
 
 def locate(catalog: Catalog, task: Task) -> Memory | None:

@@ -3,13 +3,13 @@
 import re
 from typing import NamedTuple
 
-from ..checks.findings import Finding
+from ..checks.findings import Evidence, Finding
 from ..codebase.errors import Unreadable
 from ..codebase.history import Change, Commit
 from ..codebase.languages import can_parse, outline
 from ..codebase.languages.model import Definition
 from ..codebase.snapshot import Snapshot, as_text
-from .patches import unified
+from .patches import line_now, unified
 
 _MAX_LINES = 60
 _MAX_WIDTH = 240
@@ -99,12 +99,24 @@ def _code_now(snapshot: Snapshot, finding: Finding) -> Excerpt | None:
     text = snapshot.text(evidence.path)
     if "\0" in text:
         return None
-    line = evidence.line or 1
+    line = _present_line(snapshot, evidence)
+    if line is None:
+        return None
     here = [d for d in _definitions(evidence.path, text) if d.line == line and not evidence.commit]
     last = max([line + _AROUND, *(definition.end_line for definition in here)])
     first = max(1, line - (0 if here else _AROUND))
     lines = text.removesuffix("\n").split("\n")[first - 1 : last]
     return Excerpt(evidence.path, first, _cut(lines)) if lines else None
+
+
+def _present_line(snapshot: Snapshot, evidence: Evidence) -> int | None:
+    if not evidence.commit:
+        return evidence.line or 1
+    position = snapshot.history.position_of(evidence.commit)
+    blob = None if position is None else snapshot.history.blob_at(evidence.path, position)
+    if not blob or not evidence.line:
+        return None
+    return line_now(evidence.line, snapshot.blob(blob), snapshot.read(evidence.path))
 
 
 def _definitions(path: str, text: str | None) -> tuple[Definition, ...]:

@@ -136,9 +136,12 @@ def list_events(
 
 
 def fix_groups(
-    store: Store, repositories: Collection[str] | None = None, commit: str = ""
+    store: Store,
+    repositories: Collection[str] | None = None,
+    commit: str = "",
+    limit: int | None = None,
 ) -> list[FixGroup]:
-    """The largest groups, with one proposal each as a sample; or all of one commit's."""
+    """The largest groups, with one proposal each as a sample; or one commit's, up to `limit`."""
     waiting = [
         proposals.c.state == "pending",
         proposals.c.cause.startswith(commit, autoescape=True),
@@ -157,7 +160,9 @@ def fix_groups(
             query.order_by(size.desc(), first).limit(_LARGEST_GROUPS)
         ).all():
             own = [*waiting, tasks.c.repository == name, proposals.c.cause == cause]
-            found = select_proposals(db, *(own if commit else [proposals.c.id == sample]))
+            found = select_proposals(
+                db, *(own if commit else [proposals.c.id == sample]), limit=limit
+            )
             groups.append(FixGroup(name, cause, total, tuple(found)))
     return groups
 

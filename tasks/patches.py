@@ -74,6 +74,18 @@ def reverted(edit: FileEdit, content: bytes | None) -> FileEdit | None:
     return FileEdit(edit.path, content, b"".join(present[1:-1]))
 
 
+def line_now(line: int, then: bytes, now: bytes) -> int | None:
+    """Where a line of an older version stands, or stood; None if its neighbours are gone too."""
+    runs = list(_same_runs(_bare(_lines(then)), _bare(_lines(now))))
+    for near in sorted(
+        range(max(line - _CONTEXT, 1), line + _CONTEXT + 1), key=lambda n: abs(n - line)
+    ):
+        for of, at, size in runs:
+            if of <= near < of + size:
+                return max(line + at - of, 1)
+    return None
+
+
 def _lines(content: bytes) -> list[bytes]:
     """Between two marks, so that the first and last lines have neighbours too."""
     return [b"\0start", *content.splitlines(keepends=True), b"\0end"]

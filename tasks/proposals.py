@@ -34,7 +34,7 @@ def propose(
             return earlier
         task = held_task(ledger, task_id, token)
     author = Author(task.holder or "", "assistant")
-    catalog = basis(queue, task.uncommitted)
+    catalog = Catalog(basis(queue, task.uncommitted))
     memory = locate(catalog, task)
     if memory is None or memory.version != task.version:
         raise _overtaken(queue, task, token, memory, now)
@@ -59,7 +59,7 @@ def propose_change(
 ) -> Proposal:
     """Needs no claim. In a checkout it is audited against the working tree."""
     change, reason = _as_stored(change), stated_reason(reason)
-    catalog = basis(queue, queue.delivery.checkout)
+    catalog = Catalog(basis(queue, queue.delivery.checkout))
     memory = catalog.find(memory_id)
     expect(memory, expect_version)
     checked = draft(catalog, memory, change, Author(by, origin), now.date())
@@ -76,7 +76,7 @@ def propose_memory(
     origin: Origin = "assistant",
 ) -> Proposal:
     change = Change("create", files={path: as_text(text or b"") for path, text in files.items()})
-    catalog = basis(queue, queue.delivery.checkout)
+    catalog = Catalog(basis(queue, queue.delivery.checkout))
     checked = draft(catalog, None, change, Author(by, origin), now.date())
     assert checked.revised
     return _request(queue, checked, checked.revised, stated_reason(reason), now)
@@ -88,7 +88,7 @@ def request_refresh(
     if flag not in FLAGS:
         raise MemvetError(f"{flag!r} is not a flag; use one of {', '.join(FLAGS)}")
     message = f"{by} flagged it as {flag}: {stated_reason(note)}"
-    catalog = basis(queue, queue.delivery.checkout)
+    catalog = Catalog(basis(queue, queue.delivery.checkout))
     memory = catalog.find(memory_id)
     if memory.retired:
         raise Refused(f"{memory.id} is {memory.status}, so it is given to no assistant")

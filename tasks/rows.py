@@ -31,9 +31,11 @@ def select_tasks(db: Connection, *conditions: Condition) -> list[Task]:
     return [as_task(row) for row in db.execute(task_query(*conditions)).mappings()]
 
 
-def select_proposals(db: Connection, *conditions: Condition) -> list[Proposal]:
+def select_proposals(
+    db: Connection, *conditions: Condition, limit: int | None = None
+) -> list[Proposal]:
     """Oldest first. Conditions may name the columns of `tasks`."""
-    query = select(proposals).join(tasks).where(*conditions).order_by(proposals.c.id)
+    query = select(proposals).join(tasks).where(*conditions).order_by(proposals.c.id).limit(limit)
     return [
         _build(
             Proposal,

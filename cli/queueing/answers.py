@@ -64,7 +64,7 @@ class Answers:
             choices["still [t]rue"] = partial(self._settle, task, memory, "confirm")
         if memory and memory.writable:
             choices["[x] archive"] = partial(self._settle, task, memory, "archive")
-        choices["[d]ismiss"] = partial(self._dismiss, task)
+        choices["[d]ismiss"] = partial(self._dismiss, task, [r.key for r in shown.task.reasons])
         return choices | {"[s]nooze": partial(self._snooze, task)}
 
     def _approve(self, task: int, proposal: int) -> str:
@@ -93,9 +93,9 @@ class Answers:
         intent = settle(self.queue, task, change, memory.version, by=self._by, now=self._clock())
         return delivery_line(intent)
 
-    def _dismiss(self, task: int) -> str:
+    def _dismiss(self, task: int, shown: list[str]) -> str:
         reason = _read("Why is it a false alarm? ")
-        dismiss(self.queue, task, reason, by=self._by, now=self._clock())
+        dismiss(self.queue, task, reason, by=self._by, now=self._clock(), shown=shown)
         return "Dismissed. Commit what is new under .memvet/, so that CI agrees."
 
     def _snooze(self, task: int) -> str:

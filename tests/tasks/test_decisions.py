@@ -55,6 +55,15 @@ def test_a_dismissal_holds_until_the_evidence_changes(desk):
     assert len(desk.audit().opened) == 1
 
 
+def test_a_reason_that_was_not_shown_is_not_dismissed(local):
+    task = local.break_auth()
+    with pytest.raises(Refused, match="not shown"):
+        local.decide(dismiss, task.id, "an alias", shown=["an earlier key"])
+    assert (
+        local.decide(dismiss, task.id, "an alias", shown=[task.reasons[0].key]).state == "dismissed"
+    )
+
+
 def test_a_discarded_dismissal_brings_the_task_back(local):
     local.decide(dismiss, local.break_auth().id, "an alias")
     shutil.rmtree(local.repo.path / ".memvet")

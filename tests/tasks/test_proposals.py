@@ -11,7 +11,7 @@ from memvet.tasks.decisions import reject
 from memvet.tasks.errors import Overtaken, StillWrong
 from memvet.tasks.model import Change
 from memvet.tasks.proposals import propose, propose_change, propose_memory
-from support.queues import AUTH, CODE, MENDED, NOTES, RENAMED, STYLE, stored
+from support.queues import AUTH, CODE, MENDED, NOTES, RENAMED, STYLE, UPLOADS, stored
 
 
 def test_a_proposal_that_is_still_wrong_is_refused_and_can_be_mended(desk):
@@ -75,6 +75,15 @@ def test_the_brief_of_a_suspect_has_the_hunk_that_rewrote_the_definition(local):
     (exhibit,) = local.brief(local.doubt_uploads().id).exhibits
     assert "-    with open(path" in exhibit.hunk and "+    client.finish_upload()" in exhibit.hunk
     assert exhibit.code.text.endswith("client.finish_upload()\n")
+
+
+def test_the_brief_shows_the_place_of_a_removed_line_after_the_file_has_moved_on(local):
+    local.repo.commit({"src/auth.py": CODE, "AGENTS.md": UPLOADS})
+    rest = CODE.partition("def upload_file")[0] + "LAST = 1\n"
+    local.repo.commit({"src/auth.py": rest})
+    local.repo.commit({"src/auth.py": "".join(f"import m{n}\n" for n in range(40)) + rest})
+    (exhibit,) = local.brief(local.audit().opened[0].id).exhibits
+    assert "LAST = 1" in exhibit.code.text and "import" not in exhibit.code.text
 
 
 def test_the_brief_of_a_moved_file_says_where_it_went(local):

@@ -23,7 +23,7 @@ def check_again(queue: Queue, task: Task, proposal: Proposal) -> Draft:
     author = Author(proposal.author, proposal.origin)
     checked = draft(catalog, memory, proposal.change, author, proposal.created_at.date())
     digests = {citation.key: citation.digest for citation in checked.examination.citations}
-    for key, digest in proposal.cited:
+    for key, digest in proposal.cited if _vouches(task, checked) else ():
         # Only definitions: that a file has changed is no evidence.
         if "::" in key and digests.get(key) != digest:
             raise Overtaken(f"{key} has changed since this was proposed, so it needs a new look")
@@ -50,12 +50,16 @@ def plan_in_target(
         diff = diff_of(edits_of(target.snapshot, plan))
         if not same_change(diff, proposal.diff):
             raise Overtaken("the code has moved on since this fix was suggested; audit again")
-    # A mechanical fix vouches for nothing, and neither does an edit that answers no doubt.
-    refreshes = checked.change.action == "edit" and task.kinds != ["requested"]
-    if memory and (refreshes or checked.change.action == "confirm"):
+    if memory and _vouches(task, checked):
         plan = {path: content for path, content in plan.items() if not path.startswith(STAMPS)}
         plan |= _stamp(target.after(plan), memory, checked, proposal, today)
     return target.snapshot, edits_of(target.snapshot, plan)
+
+
+def _vouches(task: Task, checked: Draft) -> bool:
+    """A mechanical fix vouches for nothing, and neither does an edit that answers no doubt."""
+    action = checked.change.action
+    return action == "confirm" or (action == "edit" and task.kinds != ["requested"])
 
 
 def _in_target(

@@ -50,8 +50,6 @@ def last_decision(db: Connection, task: Task) -> Decision | None:
     query = select(events.c.proposal, proposals.c.state).select_from(events)
     query = query.outerjoin(proposals, proposals.c.id == events.c.proposal)
     query = query.where(events.c.task == task.id).order_by(events.c.id.desc())
-    if task.state == "approved":
-        query = query.where(events.c.before != "approved")
     proposal, state = db.execute(query.limit(1)).one()
     if task.state in ("approved", "dismissed") or (state == "rejected" and task.state != "claimed"):
         return Decision(proposal)
@@ -69,11 +67,8 @@ def _written_by(db: Connection, task: Task) -> Intent | None:
 def _reverse(queue: Queue, intent: Intent) -> tuple[Snapshot, list[FileEdit]]:
     tracked = queue.tracked()
     target = queue.delivery.target(tracked)
-    if (
-        not shows(tracked, intent.edits)
-        and intent.state != "landed"
-        and queue.delivery.withdraw(intent)
-    ):
+    landed = shows(tracked, intent.edits)
+    if not landed and intent.state != "landed" and queue.delivery.withdraw(intent):
         return target, []
     reversals: list[FileEdit] = []
     for edit in intent.edits:
@@ -85,8 +80,7 @@ def _reverse(queue: Queue, intent: Intent) -> tuple[Snapshot, list[FileEdit]]:
                 "take the change back by hand, or with git"
             )
     if not reversals and (
-        shows(tracked, intent.edits)
-        or (intent.state == "delivered" and queue.delivery.waiting(intent))
+        landed or (intent.state == "delivered" and queue.delivery.waiting(intent))
     ):
         raise Refused("the change is on another branch or in another checkout; undo it from there")
     return target, reversals

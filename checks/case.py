@@ -1,11 +1,10 @@
 """One memory before the rules: its statements, when they were written, and the code."""
 
-import sys
 from collections.abc import Callable, Mapping
 from functools import cached_property
 from typing import Protocol, TypeVar
 
-from ..codebase.code import Code
+from ..codebase.code import Code, shared
 from ..codebase.history import Change
 from ..codebase.snapshot import ancestors
 from ..memories.model import Memory
@@ -27,7 +26,7 @@ class Neighbours(Protocol):
         """By id or key."""
         ...
 
-    def instruction_files(self) -> list[str]:
+    def instruction_files(self) -> tuple[str, ...]:
         """Those that speak for the whole repository."""
         ...
 
@@ -84,17 +83,9 @@ class Case:
 
         Text is copied between instruction files, so each is as old as the oldest.
         """
-
-        def start(file: str) -> int:
-            versions = self.code.versions(file)
-            return versions[0].position if versions else self.code.now
-
-        def oldest() -> int:
-            return min(map(start, self.neighbours.instruction_files()), default=sys.maxsize)
-
-        own = start(mention.statement.file)
-        shared = self.memory.source == "instructions"
-        return min(own, self.code.shared("first instructions", oldest)) if shared else own
+        own = _beginning(self.code, mention.statement.file)
+        others = self.neighbours.instruction_files() if self.memory.source == "instructions" else ()
+        return min(own, _beginning(self.code, *others)) if others else own
 
     def first_written(self, mention: Mention) -> int:
         """The position since which the file has had the mention's text, whatever stood around."""
@@ -170,6 +161,11 @@ class Case:
                 break
             since = version.position
         return since
+
+
+@shared
+def _beginning(code: Code, *files: str) -> int:
+    return min(next((v.position for v in code.versions(file)), code.now) for file in files)
 
 
 def _line_of(text: str, line: int) -> str:

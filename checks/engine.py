@@ -1,7 +1,7 @@
 """Examines memories, again only where something that they depend on has changed."""
 
 import hashlib
-from collections.abc import Container, Sequence
+from collections.abc import Container, Hashable, Sequence
 from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
@@ -9,13 +9,11 @@ from ..codebase.cache import code_version
 from ..codebase.recall import Recall
 from ..codebase.snapshot import Snapshot
 from ..memories.model import Memory
-from .findings import Examination
+from .findings import Citation, Examination
 from .twins import find_twins
 
 if TYPE_CHECKING:
     from ..codebase.code import Code
-
-_PREFIX = "memory "
 
 
 def examine(
@@ -32,9 +30,9 @@ class _Engine:
         self._by_name = {name: m for m in memories for name in (m.key, m.id) if name}
         statuses = {f"memory:{name}": m.status for name, m in self._by_name.items()}
         files = {m.file for m in memories if m.source == "instructions" and not m.folder}
-        self._instruction_files = sorted(files)
+        self._instruction_files = tuple(sorted(files))
         inputs = statuses | {"instruction files": "\0".join(self._instruction_files)}
-        self._recall = Recall(snapshot, code_version("checks", "codebase"), inputs)
+        self._recall = Recall(snapshot, code_version("checks", "codebase"), inputs, self._redo)
 
     def run(self, only: Container[str] | None) -> dict[str, Examination]:
         live = [memory for memory in self._memories if not memory.retired]
@@ -47,25 +45,38 @@ class _Engine:
                 continue
             progress("checking memories", done, len(live))
             twin = self._by_name[twins[memory.id]] if memory.id in twins else None
-            name = _PREFIX + digest + (_digest(twin) if twin else "")
-            examinations[memory.id] = self._recall.result(
-                name, partial(self._examine, memory, twin)
-            )
+            name = digest + (_digest(twin) if twin else "")
+            found = self._recall.result(name, partial(self._examine, memory, twin))
+            examinations[memory.id] = self._with_file_digests(found)
         progress("checking memories", len(live), len(live))
-        self._recall.save(drop_unused=_PREFIX if only is None else None)
+        self._recall.save(drop_unused=only is None)
         return examinations
 
     def find(self, name: str) -> Memory | None:
         self._recall.note(f"memory:{name}")
         return self._by_name.get(name)
 
-    def instruction_files(self) -> list[str]:
+    def instruction_files(self) -> tuple[str, ...]:
         self._recall.note("instruction files")
         return self._instruction_files
 
+    def _redo(self, name: Hashable) -> None:
+        if not isinstance(name, str):
+            from ..codebase.code import ask_again
+
+            ask_again(self._code, name)
+
     def _twins(self, live: list[Memory], digests: list[str]) -> dict[str, str]:
         everything = hashlib.sha1("".join(digests).encode()).hexdigest()
-        return self._recall.result(f"{_PREFIX}twins {everything}", partial(find_twins, live))
+        return self._recall.result(f"twins {everything}", partial(find_twins, live))
+
+    def _with_file_digests(self, examination: Examination) -> Examination:
+        """Left out of the kept result, which would otherwise fall with every edit of the file."""
+        files = self._snapshot.files
+        cited = (
+            c if c.name else Citation(c.path, None, files[c.path]) for c in examination.citations
+        )
+        return examination._replace(citations=tuple(cited))
 
     def _examine(self, memory: Memory, twin: Memory | None) -> Examination:
         # A warm run stops short of here, and is spared loading the rules.

@@ -1,7 +1,9 @@
 """The entry point and the one error boundary."""
 
 import argparse
+import gc
 import importlib
+import io
 import os
 import sys
 from typing import Any
@@ -37,6 +39,9 @@ COMMANDS = {
 
 def main(argv: list[str] | None = None) -> int:
     argv = sys.argv[1:] if argv is None else argv
+    # A check makes many small objects and hardly any cycles: collecting often wastes a fifth of it.
+    gc.set_threshold(200_000)
+    _spell_out_what_cannot_be_shown()
     try:
         code = _dispatch(argv)
         sys.stdout.flush()
@@ -60,6 +65,12 @@ def main(argv: list[str] | None = None) -> int:
         print(plain(traceback.format_exc()), file=sys.stderr)
         print("memvet: this is a bug in memvet; please report it", file=sys.stderr)
         return 2
+
+
+def _spell_out_what_cannot_be_shown() -> None:
+    """An ASCII terminal must not end a report that has other characters."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # pyright: ignore[reportUnknownMemberType]
 
 
 def _dispatch(argv: list[str]) -> int:

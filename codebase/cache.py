@@ -21,15 +21,21 @@ _PLAIN_TYPES = {("datetime", "date"), ("builtins", "frozenset"), ("builtins", "s
 @cache
 def code_version(*sources: str) -> str:
     """Changes whenever one of these files or folders of memvet's own source does."""
-    checksum = 0
-    for source in sources:
-        top = os.path.join(_SOURCE_ROOT, source)
-        nested = [os.path.join(d, name) for d, _, names in os.walk(top) for name in names]
-        for path in sorted(nested or [top.removesuffix(".py") + ".py"]):
-            if path.endswith(".py"):
-                with open(path, "rb") as file:
-                    checksum = zlib.crc32(file.read(), checksum)
-    return f"{checksum:08x}"
+    return f"{zlib.crc32(b''.join(map(_source_checksum, sources))):08x}"
+
+
+@cache
+def _source_checksum(source: str) -> bytes:
+    path = os.path.join(_SOURCE_ROOT, source)
+    if not os.path.isdir(path):
+        with open(path.removesuffix(".py") + ".py", "rb") as file:
+            return zlib.crc32(file.read()).to_bytes(4)
+    names = sorted(
+        name
+        for name in os.listdir(path)
+        if name.endswith(".py") or (name[0] != "_" and "." not in name)
+    )
+    return b"".join(_source_checksum(f"{source}/{name}") for name in names)
 
 
 class _DataUnpickler(pickle.Unpickler):
@@ -43,6 +49,14 @@ class _DataUnpickler(pickle.Unpickler):
             if isinstance(found, type) and issubclass(found, tuple):
                 return super().find_class(module_name, global_name)
         raise pickle.UnpicklingError(global_name)
+
+
+def freeze(value: object) -> bytes:
+    return pickle.dumps(value, pickle.HIGHEST_PROTOCOL)
+
+
+def thaw(frozen: bytes) -> Any:
+    return _DataUnpickler(io.BytesIO(frozen)).load()
 
 
 class Cache:
@@ -75,13 +89,13 @@ class Cache:
         if not isinstance(value, bytes) or value[:4] != _checksum(name, value[4:]):
             return None
         try:
-            return _DataUnpickler(io.BytesIO(value[4:])).load()
+            return thaw(value[4:])
         except (pickle.UnpicklingError, AttributeError, ImportError, TypeError):
             # Written by a release whose types had another shape.
             return None
 
     def put(self, key: str, value: object) -> None:
-        name, data = os.fsencode(key), pickle.dumps(value, pickle.HIGHEST_PROTOCOL)
+        name, data = os.fsencode(key), freeze(value)
         self._unsaved[name] = _checksum(name, data) + data
         if len(self._unsaved) >= _MAX_UNSAVED:
             self.save()

@@ -4,17 +4,19 @@ Each question notes what its answer depends on, so that a result can outlive unr
 A rule that reached past this class would go stale unnoticed.
 """
 
+import importlib
 import re
 from collections.abc import Callable
 from datetime import date
-from functools import cached_property, lru_cache
-from typing import TYPE_CHECKING, Any, TypeVar
+from functools import cache, cached_property, lru_cache, wraps
+from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec, TypeVar
 
 from .cache import code_version
 from .errors import Unreadable
 from .history import Change, Commit
-from .recall import Recall, word_keys
+from .recall import Recall
 from .snapshot import Snapshot, ancestors, as_text
+from .touches import word_keys
 from .tree import Tree
 from .word_index import WordIndex
 
@@ -22,8 +24,38 @@ if TYPE_CHECKING:
     from pathspec import GitIgnoreSpec
 
 T = TypeVar("T")
+P = ParamSpec("P")
 
 _BLOBS_AT_HAND = 600
+
+
+# Each function marked `shared`, by its module and name.
+_SHARED: dict[tuple[str, str], Callable[..., object]] = {}
+
+
+def shared(function: "Callable[Concatenate[Code, P], T]") -> "Callable[Concatenate[Code, P], T]":
+    """Marks a module-level question that many memories ask, to be answered once and kept.
+
+    Its arguments and answer are plain data. After a change it is asked again on its own, and the
+    memories that asked it are examined again only if the answer differs.
+    """
+    home = (function.__module__, function.__name__)
+
+    @wraps(function)
+    def ask(code: "Code", *args: P.args, **options: P.kwargs) -> T:
+        name = (*home, args, tuple(options.items()))
+        return code.recall.result(name, lambda: function(code, *args, **options))
+
+    _SHARED[home] = ask
+    return ask
+
+
+def ask_again(code: "Code", name: Any) -> None:
+    """`name` is that of a result which `shared` kept."""
+    module, function, args, options = name
+    if module.startswith("memvet."):
+        importlib.import_module(module)
+        _SHARED[module, function](code, *args, **dict(options))
 
 
 class Code:
@@ -31,7 +63,7 @@ class Code:
         self._snapshot = snapshot
         self._history = snapshot.history
         self._note = recall.note
-        self._recall = recall
+        self.recall = recall
         self._facts: dict[str, Any] = {}
         self._ignore_rules: dict[str, GitIgnoreSpec] = {}
         self._matches: dict[str, list[str]] = {}
@@ -44,15 +76,15 @@ class Code:
 
         `name` says all that it depends on, apart from questions put to this object.
         """
-        return self._recall.result(f"shared {name}", compute)
+        return self.recall.result(f"shared {name}", compute)
 
-    def fact(self, path: str, blob: str, derive: Callable[[str, bytes], T]) -> T:
-        """`derive(path, content)`, a module-level function of `codebase`, kept by blob."""
-        version = code_version(f"codebase/{derive.__module__.split('.')[2]}")
-        key = f"{derive.__module__}.{derive.__name__}:{version}:{path.rpartition('/')[2]}:{blob}"
+    def fact(self, path: str, blob: str, derive: Callable[..., T], *args: str) -> T:
+        """`derive(path, content, *args)`, a module-level function of `codebase`, kept by blob."""
+        key = ":".join((_versioned(derive), path.rpartition("/")[2], blob, *args))
         if key not in self._facts:
-            cache = self._snapshot.repository.cache
-            self._facts[key] = cache.remember(key, lambda: derive(path, self.content(path, blob)))
+            self._facts[key] = self._snapshot.repository.cache.remember(
+                key, lambda: derive(path, self.content(path, blob), *args)
+            )
         return self._facts[key]
 
     def derived(self, path: str, blob: str, derive: Callable[[str, bytes], bytes]) -> bytes:
@@ -77,18 +109,24 @@ class Code:
         return as_text(self.content(path, blob))
 
     def is_file(self, path: str) -> bool:
-        self._note(f"name:{path.rpartition('/')[2]}")
+        self._note(f"path:{path}")
         return path in self._snapshot.files
 
     def exists(self, path: str) -> bool:
-        return self.is_file(path) or path in self._tree.children
+        return self.is_file(path) or self._is_folder(path)
+
+    def _is_folder(self, path: str) -> bool:
+        # A folder outlives most additions, so it depends on one file that shows it is there.
+        witness = self._tree.first_below(path)
+        self._note(f"path:{witness}" if witness else f"in:{path}")
+        return bool(witness)
 
     def follow(self, path: str) -> str | None:
         """`path` through symlinks; None if it leads out of the repository or into a submodule."""
         target = self._snapshot.follow(path)
         steps = [step for p in (path, target or "") for step in (*ancestors(p), p)]
         links = self._snapshot.links
-        self._note(*(f"file:{s}" for s in steps if s in links or s not in self._snapshot.files))
+        self._note(*(f"file:{s}" if s in links else f"path:{s}" for s in steps))
         return target if self._snapshot.submodules.isdisjoint(steps) else None
 
     def children(self, folder: str) -> list[str]:
@@ -102,7 +140,7 @@ class Code:
 
     def matching(self, pattern: str, folder: str = "") -> list[str]:
         """The files, all below `folder`, in whose path the regular expression finds a match."""
-        self._note(f"match:{pattern}")
+        self._note(f"match:{folder}\0{pattern}")
         if pattern not in self._matches:
             found = filter(re.compile(pattern).search, self._tree.below(folder))
             self._matches[pattern] = [path for path in found if path in self._snapshot.files]
@@ -189,7 +227,7 @@ class Code:
             return None
         if path in self._history.deletions:
             return self._history.deletions[path]
-        inside = self.changes_under(path) if path and path in self._gone.children else []
+        inside = self.changes_under(path) if path and self._gone.first_below(path) else []
         return inside[-1] if inside else None
 
     def gone_ending_in(self, ending: str) -> list[str]:
@@ -197,9 +235,14 @@ class Code:
         self._note(f"name:{ending.rpartition('/')[2]}")
         return [path for path in self._gone.ending_in(ending) if not self.exists(path)]
 
+    def once_had_stem(self, stem: str) -> bool:
+        """Whether a file or folder of that name, whatever its ending, was ever deleted."""
+        self._note(f"stem:{stem}")
+        return stem in self._gone_stems
+
     def gone_matching(self, pattern: str, folder: str = "") -> list[Change]:
         """The deletions, oldest first, of the files that would match."""
-        self._note(f"match:{pattern}")
+        self._note(f"match:{folder}\0{pattern}")
         found = filter(re.compile(pattern).search, self._gone.below(folder))
         return sorted(self._history.deletions[path] for path in found)
 
@@ -225,8 +268,18 @@ class Code:
         return Tree(self._history.deletions)
 
     @cached_property
+    def _gone_stems(self) -> set[str]:
+        return {name.partition(".")[0] for names in self._gone.children.values() for name in names}
+
+    @cached_property
     def _words(self) -> WordIndex:
         return WordIndex(self._snapshot)
+
+
+@cache
+def _versioned(derive: Callable[..., object]) -> str:
+    version = code_version("codebase/languages", f"codebase/{derive.__module__.split('.')[2]}")
+    return f"{derive.__module__}.{derive.__name__}:{version}"
 
 
 def _valid_rule(line: str) -> bool:

@@ -4,6 +4,7 @@ import hashlib
 import os
 import posixpath
 import stat
+import time
 from collections.abc import Mapping
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -18,6 +19,8 @@ if TYPE_CHECKING:
 _LINK_MODE = "120000"
 _SUBMODULE_MODE = "160000"
 _MAX_LINK_HOPS = 8
+# Two writes this close together can leave a file with the same times.
+_CLOCK_GRAIN_SECONDS = 2
 
 
 class Snapshot:
@@ -121,7 +124,9 @@ class Snapshot:
         else:
             algorithm = "sha1" if len(self.commit) == 40 else "sha256"
             blob_id = hashlib.new(algorithm, b"blob %d\0%b" % (len(content), content)).hexdigest()
-            self.files[path], self._loose[blob_id] = blob_id, content
+            self.files[path] = blob_id
+            if blob_id != committed:
+                self._loose[blob_id] = content
         if self.files.get(path) != committed:
             self.uncommitted[path] = committed
             self.links.discard(path)
@@ -151,12 +156,37 @@ def working_snapshot(repository: "Repository", commit: str) -> Snapshot:
         git.start("diff-index", "-z", "--name-only", "--ignore-submodules", commit, "--") as edited,
     ):
         snapshot = commit_snapshot(repository, commit)
-        for path in split_names(git.finish(edited) + git.finish(untracked)):
+        _add_edits(snapshot, split_names(git.finish(edited)))
+        for path in split_names(git.finish(untracked)):
             # A nested repository is listed as its folder.
             if not path.endswith("/"):
                 snapshot.add_from_disk(path)
     snapshot.on_disk = True
     return snapshot
+
+
+def _add_edits(snapshot: Snapshot, paths: list[str]) -> None:
+    """git lists every file whose times it does not know, as after a copy, and we may not tell it.
+
+    So the files that were read and found unchanged are remembered here.
+    """
+    repository = snapshot.repository
+    key = f"unchanged files {repository.root}"
+    known: set[object] = (repository.cache.get(key) if paths else None) or set()
+    unchanged: set[object] = set()
+    for path in paths:
+        try:
+            status = os.lstat(f"{repository.root}/{path}")
+            mark = (path, snapshot.files.get(path), status.st_ctime_ns, status.st_ino)
+            settled = status.st_ctime < time.time() - _CLOCK_GRAIN_SECONDS
+        except OSError:
+            mark, settled = None, False
+        if mark not in known:
+            snapshot.add_from_disk(path)
+        if settled and path not in snapshot.uncommitted:
+            unchanged.add(mark)
+    if not unchanged <= known:
+        repository.cache.put(key, unchanged)
 
 
 def as_text(content: bytes) -> str:

@@ -33,6 +33,11 @@ class Tree:
             bisect_left(self._files, folder + "/") : bisect_left(self._files, folder + "0")
         ]
 
+    def first_below(self, folder: str) -> str | None:
+        start = f"{folder}/" if folder else ""
+        at = bisect_left(self._files, start)
+        return next((path for path in self._files[at : at + 1] if path.startswith(start)), None)
+
     def ending_in(self, ending: str) -> list[str]:
         """The files and folders whose last components are those of `ending`."""
         name = ending.rpartition("/")[2]

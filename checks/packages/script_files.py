@@ -4,7 +4,7 @@ import posixpath
 import re
 from fnmatch import fnmatchcase
 
-from ...codebase.code import Code
+from ...codebase.code import Code, shared
 from ...codebase.manifests.index import is_sample, manifests
 from ...codebase.manifests.scripts import Removal, file_names, offer, removal
 from ...codebase.manifests.timeline import Kind
@@ -33,27 +33,22 @@ def script_files(case: Case, command: Command, invocation: Invocation) -> list[s
     return [path for path in dict.fromkeys(paths) if case.code.changes(path)]
 
 
+@shared
 def everywhere(code: Code, kind: Kind) -> dict[str, list[str]]:
     """Each name that the runner finds from some folder, with the files that offer it."""
-
-    def find() -> dict[str, list[str]]:
-        offering: dict[str, list[str]] = {}
-        names = "|".join(map(re.escape, file_names(kind)))
-        fragments = code.matching(_FRAGMENTS[kind]) if kind in _FRAGMENTS else []
-        for path in (*code.matching(rf"(?:^|/)(?:{names})$"), *fragments):
-            foreign = is_sample(path) or "node_modules/" in path
-            for name in () if foreign else offer(code, kind, path).scripts:
-                offering.setdefault(name, []).append(path)
-        return offering
-
-    return code.shared(f"scripts {kind}", find)
+    offering: dict[str, list[str]] = {}
+    names = "|".join(map(re.escape, file_names(kind)))
+    fragments = code.matching(_FRAGMENTS[kind]) if kind in _FRAGMENTS else []
+    for path in (*code.matching(rf"(?:^|/)(?:{names})$"), *fragments):
+        foreign = is_sample(path) or "node_modules/" in path
+        for name in () if foreign else offer(code, kind, path).scripts:
+            offering.setdefault(name, []).append(path)
+    return offering
 
 
 def latest_removal(code: Code, kind: Kind, paths: list[str], name: str) -> Removal | None:
-    def find(path: str) -> Removal | None:
-        return code.shared(f"removal {kind} {path} {name}", lambda: removal(code, kind, path, name))
-
-    return max(filter(None, map(find, paths)), key=lambda r: r.change.position, default=None)
+    removals = (removal(code, kind, path, name) for path in paths)
+    return max(filter(None, removals), key=lambda r: r.change.position, default=None)
 
 
 def runs_elsewhere(case: Case, command: Command) -> bool:

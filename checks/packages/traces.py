@@ -2,7 +2,7 @@
 
 import re
 
-from ...codebase.code import Code
+from ...codebase.code import Code, shared
 from ...codebase.filetypes import is_test
 from ...codebase.languages import without_comments
 from ...codebase.manifests.formats import is_lock
@@ -16,33 +16,28 @@ _SUFFIXES = {"typescript": "tsx?", "markdown": "md", "sass": "s[ac]ss", "protobu
 _MAX_FILES = 200
 
 
+@shared
 def package_names(code: Code) -> set[str]:
     """Every folded name that may mean a present package, dependency or tool."""
-
-    def find() -> set[str]:
-        found = [m for path, m in manifests(code).items() if not is_sample(path)]
-        names = {r.name for m in found for r in (*m.dependencies, *m.tools)}
-        return {n for name in names | {m.name for m in found if m.name} for n in nicknames(name)}
-
-    return code.shared("package names", find)
+    found = [m for path, m in manifests(code).items() if not is_sample(path)]
+    names = {r.name for m in found for r in (*m.dependencies, *m.tools)}
+    return {n for name in names | {m.name for m in found if m.name} for n in nicknames(name)}
 
 
 def is_provided(code: Code, binary: str) -> bool:
     """Whether a dependency of that name may bring the binary."""
-
-    def find() -> set[str]:
-        found = [r.name for m in manifests(code).values() for r in m.dependencies]
-        return {fold(part) for name in found for part in name.removeprefix("@").split("/")}
-
-    return fold(binary) in code.shared("binaries", find)
+    return fold(binary) in _binaries(code)
 
 
+@shared
+def _binaries(code: Code) -> set[str]:
+    found = [r.name for m in manifests(code).values() for r in m.dependencies]
+    return {fold(part) for name in found for part in name.removeprefix("@").split("/")}
+
+
+@shared
 def lives_on(code: Code, name: str) -> bool:
     """Whether code or settings still have the name outside comments."""
-    return code.shared(f"lives on {name}", lambda: _lives_on(code, name))
-
-
-def _lives_on(code: Code, name: str) -> bool:
     if _names_a_file(code, name):
         return True
     words = re.findall(r"[A-Z]?[a-z0-9]+|[A-Z]+(?![a-z])", name) or [name]

@@ -4,7 +4,7 @@ import posixpath
 from bisect import bisect_left
 from typing import NamedTuple
 
-from ...codebase.code import Code
+from ...codebase.code import Code, shared
 from ...codebase.history import Change
 from ...codebase.manifests import locks
 from ...codebase.manifests.index import is_sample, manifests, read_manifest
@@ -28,23 +28,18 @@ class Source(NamedTuple):
         return any(alternative.allows(version) for alternative in self.bounds)
 
 
+@shared
 def sources_by_name(code: Code) -> dict[str, list[Source]]:
     """A tool takes a name from a library, and a library from those that it only resembles."""
-
-    def find() -> dict[str, list[Source]]:
-        ranks: list[dict[str, list[Source]]] = [{}, {}, {}]
-        for path, manifest in manifests(code).items():
-            for source in () if is_sample(path) else _sources(path, manifest):
-                name = source.requirement.name
-                called = (
-                    [(), (), {fold(name)}] if source.tool else [nicknames(name), spellings(name)]
-                )
-                for rank, names in zip(ranks, called, strict=False):
-                    for folded in names:
-                        rank.setdefault(folded, []).append(source)
-        return ranks[0] | ranks[1] | ranks[2]
-
-    return code.shared("version sources", find)
+    ranks: list[dict[str, list[Source]]] = [{}, {}, {}]
+    for path, manifest in manifests(code).items():
+        for source in () if is_sample(path) else _sources(path, manifest):
+            name = source.requirement.name
+            called = [(), (), {fold(name)}] if source.tool else [nicknames(name), spellings(name)]
+            for rank, names in zip(ranks, called, strict=False):
+                for folded in names:
+                    rank.setdefault(folded, []).append(source)
+    return ranks[0] | ranks[1] | ranks[2]
 
 
 def resolved(code: Code, source: Source) -> list[Source]:

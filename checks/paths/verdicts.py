@@ -20,8 +20,8 @@ def judge_path(case: Case, resolved: Resolved) -> Verdict | None:
     mention, gone, deletion = resolved.claim.mention, resolved.gone, resolved.deletion
     if resolved.present:
         path = resolved.present[0]
-        blob = case.code.blob(path) if len(resolved.present) == 1 else None
-        return Holds(mention, Citation(path, None, blob) if blob else None)
+        cited = len(resolved.present) == 1 and case.code.is_file(path)
+        return Holds(mention, Citation(path, None, "") if cited else None)
     if not gone or not deletion:
         clearly_a_path = (
             mention.form in ("link", "tree")

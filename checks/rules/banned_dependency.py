@@ -12,7 +12,7 @@ that was already there when the ban was written.
 import re
 from collections.abc import Iterator
 
-from ...codebase.code import Code
+from ...codebase.code import Code, shared
 from ...codebase.manifests.index import is_sample, manifests
 from ...codebase.manifests.names import spellings
 from ...codebase.manifests.timeline import reach, tenures
@@ -44,7 +44,7 @@ _EXCEPTION = re.compile(r"\b(?:unless|except|without|outside|only|until|if|when)
 
 def check(case: Case) -> Iterator[Verdict]:
     code = case.code
-    declared = code.shared("dependency spellings", lambda: _declared(code))
+    declared = _declared(code)
     for mention, spelling in named_among(case, declared) if declared else ():
         outright = _is_banned(mention)
         if not (outright or _PREFERENCE.search(mention.before)) or _is_limited(mention):
@@ -62,6 +62,7 @@ def check(case: Case) -> Iterator[Verdict]:
             yield Contradicted(mention, message, added.start, None, False, evidence, sure, name)
 
 
+@shared
 def _declared(code: Code) -> dict[str, str]:
     names = sorted({r.name for manifest in manifests(code).values() for r in manifest.dependencies})
     return {spelling: name for name in names for spelling in spellings(name)}

@@ -16,7 +16,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ...codebase.code import Code
+from ...codebase.code import Code, shared
 from ...codebase.history import Change
 from ...codebase.manifests.index import is_sample
 from ...codebase.manifests.names import fold, spellings
@@ -46,7 +46,7 @@ def check(case: Case) -> Iterator[Verdict]:
         return
     code = case.code
     since = reach(code, case.born(case.statements[-1].span(0, 0)))
-    drops = code.shared(f"drops {since}", lambda: _drops(code, since))
+    drops = _drops(code, since)
     present = package_names(code) if drops else set[str]()
     for mention, name in named_among(case, drops, present) if drops else ():
         drop = drops[name]
@@ -59,6 +59,7 @@ def check(case: Case) -> Iterator[Verdict]:
             yield _broken(case, mention, drop, sure=written >= drop.start)
 
 
+@shared
 def _drops(code: Code, since: int) -> dict[str, _Drop]:
     """By each spelling that nothing present answers to."""
     drops: dict[str, _Drop] = {}

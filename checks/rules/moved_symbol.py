@@ -15,6 +15,7 @@ from collections.abc import Iterator
 
 from ...codebase.code import Code
 from ...codebase.languages import outline
+from ...codebase.presence import line_of
 from ..case import Case
 from ..symbols.claims import NameClaim, parts_of
 from ..symbols.past import Loss, lost_definition, lost_use, successor
@@ -23,7 +24,6 @@ from ..symbols.uses import (
     MAX_FILES,
     definitions,
     definitions_in,
-    line_of,
     presence,
     presence_in,
 )

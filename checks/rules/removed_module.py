@@ -10,7 +10,7 @@ is a contradiction. In plain prose it is a suspect, and only if the word has all
 import re
 from collections.abc import Iterator
 
-from ...codebase.code import Code
+from ...codebase.code import Code, shared
 from ...codebase.filetypes import MODULE_ENDINGS, is_program, is_test
 from ...codebase.history import Change
 from ..case import Case
@@ -39,13 +39,14 @@ def check(case: Case) -> Iterator[Verdict]:
 
 
 def _judge(case: Case, mention: Mention, name: str, sure: bool) -> Iterator[Broken]:
-    deletion = case.code.shared(f"removed module {name}", lambda: _deletion(case.code, name))
+    deletion = _deletion(case.code, name) if case.code.once_had_stem(name) else None
     if deletion and case.line_written(mention) < deletion.position:
         message = f"the module `{name}` was deleted"
         evidence = Evidence(deletion.path, note="deleted")
         yield Broken(mention, message, deletion.position, evidence=evidence, sure=sure)
 
 
+@shared
 def _deletion(code: Code, name: str) -> Change | None:
     gone = [path for ending in ("", *MODULE_ENDINGS) for path in code.gone_ending_in(name + ending)]
     deletions = [d for path in gone if (d := code.deletion(path)) and is_program(d.path)]

@@ -10,8 +10,9 @@ Any other unknown name is left alone: most belong to libraries and other tools.
 
 from collections.abc import Iterator
 
-from ...codebase.code import Code
+from ...codebase.code import Code, shared
 from ...codebase.filetypes import MODULE_ENDINGS, is_program, is_test
+from ...codebase.presence import line_of
 from ..case import Case
 from ..findings import Evidence
 from ..reading.stance import stance
@@ -19,7 +20,6 @@ from ..symbols.claims import NameClaim, name_claims, parts_of
 from ..symbols.uses import (
     definitions,
     definitions_in,
-    line_of,
     names_a_module,
     presence,
     presence_in,
@@ -55,7 +55,7 @@ def _is_spelled_out(claim: NameClaim) -> bool:
 
 def _doubt(case: Case, claim: NameClaim) -> Iterator[Doubted]:
     code, name = case.code, claim.name
-    if near := code.shared(f"near {name}", lambda: _near_match(code, name)):
+    if near := _near_match(code, name):
         other, path, line = near
         evidence: Evidence = case.quote(path, line, "the nearest name")
         message = f"the code has no `{name}`, but it has `{other}`"
@@ -76,6 +76,7 @@ def _is_own(code: Code, claim: NameClaim) -> bool:
     return bool(owners) and not (dotted and any(owner.bases for owner in owners))
 
 
+@shared
 def _near_match(code: Code, name: str) -> tuple[str, str, int] | None:
     parts = parts_of(name)
     joint = "_" if "_" in name.strip("_") else ""

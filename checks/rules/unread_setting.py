@@ -15,10 +15,11 @@ from collections.abc import Iterator
 from ...codebase.filetypes import is_program
 from ...codebase.history import Change
 from ...codebase.languages import language_of, without_strings
+from ...codebase.presence import line_of
 from ..case import Case
 from ..symbols.claims import NameClaim, is_reference, name_claims
 from ..symbols.past import lost_use, swapped_word
-from ..symbols.uses import line_of, names_a_module, presence
+from ..symbols.uses import names_a_module, presence
 from ..verdicts import Broken, Verdict
 
 # These tools go on reading their variables, whatever the project does.

@@ -9,8 +9,9 @@ from ...codebase.code import Code
 from ...codebase.filetypes import is_test
 from ...codebase.history import Change
 from ...codebase.languages import can_parse, language_of, outline
+from ...codebase.presence import occurrences
 from .bodies import likeness, tokens
-from .uses import Defined, definitions, definitions_in, occurrences, presence, presence_in
+from .uses import Defined, definitions, definitions_in, presence, presence_in
 
 _MAX_CHANGES_READ = 60
 _MAX_FILES_COMPARED = 25

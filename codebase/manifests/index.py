@@ -4,7 +4,7 @@ import posixpath
 import re
 from contextlib import suppress
 
-from ..code import Code
+from ..code import Code, shared
 from ..errors import Unreadable
 from ..filetypes import is_test
 from .formats import MANIFEST_PATH, is_lock, parse_manifest
@@ -32,28 +32,22 @@ def read_manifest(code: Code, path: str, blob: str | None) -> Manifest | None:
     return code.fact(path, blob, parse_manifest)
 
 
+@shared
 def manifests(code: Code) -> dict[str, Manifest]:
     """Those that can be parsed, without lock files."""
-
-    def read_all() -> dict[str, Manifest]:
-        paths = [path for path in code.matching(MANIFEST_PATH) if not is_lock(path)]
-        return {path: m for path in paths if (m := read_manifest(code, path, code.blob(path)))}
-
-    return code.shared("manifests", read_all)
+    paths = [path for path in code.matching(MANIFEST_PATH) if not is_lock(path)]
+    return {path: m for path in paths if (m := read_manifest(code, path, code.blob(path)))}
 
 
+@shared
 def programs(code: Code) -> dict[str, str]:
     """The name of each executable that the project installs, with the file that says so."""
-
-    def find() -> dict[str, str]:
-        declared = manifests(code)
-        found = [(p.name, path) for path, m in declared.items() for p in m.programs]
-        found += [(_go_program(p, declared), p) for p in code.matching(r"(?:^|/)main\.go$")]
-        sources = code.matching(r"(?:^|/)src/(?:main|bin/[^/]+(?:/main)?)\.rs$")
-        found += [(_cargo_program(path, declared), path) for path in sources]
-        return {name: p for name, p in found if name and not is_sample(p) and not is_test(p)}
-
-    return code.shared("programs", find)
+    declared = manifests(code)
+    found = [(p.name, path) for path, m in declared.items() for p in m.programs]
+    found += [(_go_program(p, declared), p) for p in code.matching(r"(?:^|/)main\.go$")]
+    sources = code.matching(r"(?:^|/)src/(?:main|bin/[^/]+(?:/main)?)\.rs$")
+    found += [(_cargo_program(path, declared), path) for path in sources]
+    return {name: p for name, p in found if name and not is_sample(p) and not is_test(p)}
 
 
 def _go_program(source: str, declared: dict[str, Manifest]) -> str:

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from fnmatch import fnmatchcase
 from typing import NamedTuple
 
-from ..code import Code
+from ..code import Code, shared
 from ..history import Change
 from . import formats
 from .model import Include, Manifest, Script
@@ -47,10 +47,12 @@ def file_names(kind: Kind) -> tuple[str, ...]:
     return runners.get(kind, ("pyproject.toml", "setup.cfg", "package.json", "Cargo.toml"))
 
 
+@shared
 def offer(code: Code, kind: Kind, path: str) -> Offer:
-    return code.shared(f"offer {kind} {path}", lambda: _Reading(code, kind, code.now).read(path))
+    return _Reading(code, kind, code.now).read(path)
 
 
+@shared
 def removal(code: Code, kind: Kind, path: str, name: str) -> Removal | None:
     """The latest change after which `path` no longer offered `name`."""
     position = code.now

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
-from ..code import Code
+from ..code import Code, shared
 from ..history import Change
 from .formats import MANIFEST_PATH, is_lock
 from .index import read_manifest
@@ -41,18 +41,15 @@ def reach(code: Code, position: int) -> int:
     return position - position % step
 
 
+@shared
 def tenures(code: Code, since: int) -> dict[str, list[Tenure]]:
     """By name, every stay that had not ended before `since`."""
-
-    def find() -> dict[str, list[Tenure]]:
-        gone = [c.path for c in code.gone_matching(MANIFEST_PATH) if c.position >= since]
-        by_name: dict[str, list[Tenure]] = {}
-        for path in (*code.matching(MANIFEST_PATH), *gone):
-            for tenure in () if is_lock(path) else _follow(code, code.changes(path), since):
-                by_name.setdefault(tenure.name, []).append(tenure)
-        return by_name
-
-    return code.shared(f"tenures {since}", find)
+    gone = [c.path for c in code.gone_matching(MANIFEST_PATH) if c.position >= since]
+    by_name: dict[str, list[Tenure]] = {}
+    for path in (*code.matching(MANIFEST_PATH), *gone):
+        for tenure in () if is_lock(path) else _follow(code, code.changes(path), since):
+            by_name.setdefault(tenure.name, []).append(tenure)
+    return by_name
 
 
 def _follow(code: Code, changes: list[Change], since: int) -> Iterator[Tenure]:

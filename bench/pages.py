@@ -1,6 +1,7 @@
 """CPU time of each review page, with 100 tasks and with 10,000.
 
-Every task has a memory of its own, so the larger repository has 100 times the memories too.
+Each live task has a memory of its own, so 10,000 are measured twice: all of them live, and
+then with all but 100 closed and their memories deleted.
 
     uv run python bench/pages.py
 """
@@ -23,7 +24,7 @@ from memvet.daemon.web.tokens import Access, create_token
 from memvet.tasks.auditing import run_audit
 from memvet.tasks.listing import count_by_state
 
-SIZES = (100, 10_000)
+FEW, MANY = 100, 10_000
 SECTIONS_A_FILE = 50
 RUNS = 7
 ORIGIN = "http://127.0.0.1:7457"
@@ -74,13 +75,13 @@ def milliseconds(client: TestClient, url: str) -> float:
     return 1000 * (cpu_seconds() - start)
 
 
-def measure(size: int) -> dict[str, float]:
-    commit, now = build(size), datetime.now(UTC)
+def measure(size: int, commit: str) -> dict[str, float]:
+    now = datetime.now(UTC)
     with open_registry(settings_for(None)) as registry:
         with registry.repositories["local"].open() as queue:
             run_audit(queue, now=now)
         assert count_by_state(registry.store)["open"] == size
-        token = create_token(registry.store, Access("bench", "reviewer", None), now)
+        token = create_token(registry.store, Access(f"bench-{size}", "reviewer", None), now)
         headers = {"Authorization": f"Bearer {token}"}
         with TestClient(create_app(registry, ORIGIN), ORIGIN, headers=headers) as client:
             urls = {name: url.format(commit=commit, last=size // 50) for name, url in PAGES.items()}
@@ -91,14 +92,18 @@ def measure(size: int) -> dict[str, float]:
 
 
 def main() -> None:
-    results = []
-    for size in SIZES:
-        with tempfile.TemporaryDirectory() as folder, chdir(folder):
-            results.append(measure(size))
-    print(f"{'median CPU ms':20}{SIZES[0]:>8,}{SIZES[1]:>8,}   ratio")
-    for name in PAGES:
-        small, large = (result[name] for result in results)
-        print(f"{name:20}{small:8.0f}{large:8.0f}{large / small:8.1f}")
+    with tempfile.TemporaryDirectory() as folder, chdir(folder):
+        few = measure(FEW, build(FEW))
+    with tempfile.TemporaryDirectory() as folder, chdir(folder):
+        commit = build(MANY)
+        live = measure(MANY, commit)
+        git("rm", "-qr", *(f"part{first}" for first in range(FEW, MANY, SECTIONS_A_FILE)))
+        git("commit", "-qm", "Drop most notes")
+        closed = measure(FEW, commit)
+    print(f"{'median CPU ms':20}{FEW:>6}{f'{MANY:,}, {FEW} live':>20}{f'{MANY:,} live':>20}")
+    for name, base in few.items():
+        cells = (f"{each[name]:.0f} ({each[name] / base:.1f}x)" for each in (closed, live))
+        print(f"{name:20}{base:6.0f}{''.join(cell.rjust(20) for cell in cells)}")
 
 
 if __name__ == "__main__":

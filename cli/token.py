@@ -16,7 +16,7 @@ from .terminal import one_line, print_json
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    actions = parser.add_subparsers(required=True, metavar="ACTION")
+    actions = parser.add_subparsers(required=True)
 
     def action(name: str, summary: str, act: object) -> argparse.ArgumentParser:
         added = actions.add_parser(name, help=summary, description=summary)

@@ -15,7 +15,6 @@ from ...tasks.remotes import redact
 from ..registry import Registry
 from . import health_pages, memory_changes, memory_pages, programs, queue_pages, sign_in, task_page
 from .guard import Guard
-from .links import sign_in_link as sign_in_link
 from .rendering import render
 from .site import Site
 from .visit import MAX_REQUEST_BYTES, status_of

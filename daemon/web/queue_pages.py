@@ -42,9 +42,9 @@ def log(visit: Visit) -> Response:
 
 
 def fixes(visit: Visit, status: int = 200, problem: str | None = None) -> Response:
-    groups = fix_groups(visit.store, [visit.served.name], visit.text("commit"))
+    groups = fix_groups(visit.store, [visit.served.name], visit.text("commit"), limit=_FIXES_A_PAGE)
     waiting = groups[0].proposals if groups else ()
-    shown = [(get_task(visit.store, fix.task), fix) for fix in waiting[:_FIXES_A_PAGE]]
+    shown = [(get_task(visit.store, fix.task), fix) for fix in waiting]
     total = groups[0].total if groups else 0
     return visit.page("fixes.html", status, shown=shown, total=total, problem=problem)
 

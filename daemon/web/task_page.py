@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from datetime import timedelta
+from urllib.parse import unquote
 
 from starlette.responses import Response
 from starlette.routing import Route
@@ -58,7 +59,8 @@ def reject(visit: Visit, queue: Queue, task: Task) -> None:
 
 
 def dismiss(visit: Visit, queue: Queue, task: Task) -> None:
-    decisions.dismiss(queue, task.id, visit.text("reason"), **visit.signature)
+    shown = [unquote(key) for key in visit.text("shown").split()]
+    decisions.dismiss(queue, task.id, visit.text("reason"), shown=shown, **visit.signature)
 
 
 def snooze(visit: Visit, queue: Queue, task: Task) -> None:

@@ -88,7 +88,8 @@ def authenticate(store: Store, kind: Kind, secret: str, now: datetime) -> Access
         row = _live(db, now, tokens.c.kind == kind, _matches(secret))
     if row and (row.last_used_at is None or now - row.last_used_at > _USE_NOTED_EVERY):
         with store.write() as db:
-            db.execute(update(tokens).where(tokens.c.id == row.id).values(last_used_at=now))
+            used = tokens.c.id.in_((row.id, row.parent_id or row.id))
+            db.execute(update(tokens).where(used).values(last_used_at=now))
     return _access(row) if row else None
 
 

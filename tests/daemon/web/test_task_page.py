@@ -45,6 +45,16 @@ def test_a_proposal_replaced_while_the_page_was_open_is_not_decided(web, repo, a
     assert web.task().state == "proposed" and repo.read("CLAUDE.md") == NOTES
 
 
+def test_a_finding_that_came_while_the_page_was_open_is_not_dismissed(web, repo):
+    repo.commit({"CLAUDE.md": NOTES.replace("billing.py`", "billing.py` and `src/receipts.py`")})
+    web.audit()
+    stale = open_task(web)
+    repo.commit({"src/receipts.py": None})
+    web.audit()
+    assert web.submit(stale, "/dismiss", reason="an example").status_code == 409
+    assert web.task().state == "open"
+
+
 def test_a_double_click_decides_once(web, repo):
     web.propose()
     page = open_task(web)

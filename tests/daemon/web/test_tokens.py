@@ -33,6 +33,7 @@ def test_a_name_used_again_revives_nothing_of_the_revoked_token(store):
     old = tokens.create_token(store, LEAD, NOW)
     session = tokens.start_session(store, old, NOW)
     assert tokens.authenticate(store, "session", session, NOW) == LEAD
+    assert [token.last_used_at for token in tokens.list_tokens(store, NOW)] == [NOW]
     with pytest.raises(Refused, match="already called"):
         tokens.create_token(store, LEAD, NOW)
 

@@ -6,9 +6,7 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise, takewhile
 from typing import Literal, NamedTuple
 
-from ...codebase.code import Code
-from ...codebase.programs.index import interface
-from ...codebase.programs.names import parsers
+from ...codebase.programs.names import has_parser, parser_names
 from ..case import Case
 from ..reading.statement import Mention, Statement
 
@@ -17,7 +15,7 @@ _RUNNER = re.compile(
     r"|npx|bunx|uvx|python[\d.]*|node|tsx|ts-node|bun)(?: |$)"
 )
 _WORD = re.compile(r"\[?(-{0,2}[A-Za-z0-9?][\w:.-]*)(?:=.*|\]|,)?", re.DOTALL)
-_START = re.compile(r"[\w.~$/{}-]+|--[\w-]+=.*")
+_START = re.compile(r"[\w.~$/{}-]+")
 
 
 class Word(NamedTuple):
@@ -38,30 +36,40 @@ class Invocation(NamedTuple):
     source: Literal["written", "guessed", "listed"] = "written"
 
 
-def parser_names(code: Code) -> frozenset[str]:
-    return code.shared("parser names", lambda: frozenset(parsers(code, interface(code))))
-
-
 def invocations(case: Case) -> list[Invocation]:
-    commands = [command for command in case.commands if _START.fullmatch(command.words[0].text)]
-    if not any(len(command.words) > 1 for command in commands):
-        return []
-    known = parser_names(case.code)
     found: list[Invocation] = []
+    nameless: list[Sequence[Mention]] = []
     last: tuple[Statement, Invocation] | None = None
-    for words, folders in commands if known else ():
+    for words, folders in case.commands:
         statement = words[0].statement
-        bases = [posixpath.join(base, f) for base in case.folders for f in (*folders, "")]
         if words[0].text.startswith("--"):
             if last and last[0] in (statement, statement.previous, statement.parent):
                 found.append(_continued(last[1], words))
-        elif pair := next((pair for pair in _programs(words, bases) if pair[0] in known), None):
-            found.append(Invocation(pair[0], _words(pair[1])))
-            last = statement, found[-1]
+        elif invocation := _started(case, words, folders):
+            found.append(invocation)
+            last = statement, invocation
         elif len(words) > 1:
             last = None
-            names = sorted(name for name in known if name[0] != "." and statement.kind != "code")
-            found += [Invocation(name, _words(words), "guessed") for name in names]
+            nameless += [words] if statement.kind != "code" else []
+    return found + _guessed(case, nameless, {invocation.program for invocation in found})
+
+
+def _started(case: Case, words: Sequence[Mention], folders: Sequence[str]) -> Invocation | None:
+    if not _START.fullmatch(words[0].text) or len(words) == 1:
+        return None
+    bases = [posixpath.join(base, folder) for base in case.folders for folder in (*folders, "")]
+    for program, arguments in _programs(words, bases):
+        if arguments and has_parser(case.code, program):
+            return Invocation(program, _words(arguments))
+    return None
+
+
+def _guessed(case: Case, commands: list[Sequence[Mention]], used: set[str]) -> list[Invocation]:
+    """A memory that has named a program, and a command scope, may leave the name out."""
+    found: list[Invocation] = []
+    for words in commands:
+        names = parser_names(case.code) if words[0].statement.kind == "declaration" else used
+        found += [Invocation(n, _words(words), "guessed") for n in sorted(names) if n[0] != "."]
     return found
 
 

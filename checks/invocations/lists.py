@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator
 
 from ...codebase.programs.index import interface
-from ...codebase.programs.linking import Command, Interface
-from ...codebase.programs.names import parsers
+from ...codebase.programs.linking import Command, Interface, children
+from ...codebase.programs.names import parser_names, parsers
 from ..case import Case
 from ..shapes.lists import listings
-from .claims import Invocation, Word, parser_names
+from .claims import Invocation, Word
 
 _ABOUT_COMMANDS = re.compile(r"(?<!slash )\b(?:(?:sub-?)?commands|verbs)\b|\w\|\w", re.IGNORECASE)
 _MAX_DEPTH = 3
@@ -40,7 +40,6 @@ def _groups(declared: Interface, root: Command) -> list[tuple[tuple[str, ...], C
     """The root and the commands below it, each after the words that lead to it."""
     found: list[tuple[tuple[str, ...], Command]] = [((), root)]
     for route, command in found:
-        below = {index: name for name, index in reversed(command.subcommands.items())}
         if len(route) < _MAX_DEPTH:
-            found += [((*route, name), declared.commands[index]) for index, name in below.items()]
+            found += [((*route, n), below) for n, below in children(declared.commands, command)]
     return found

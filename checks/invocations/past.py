@@ -20,6 +20,7 @@ from .steps import Step, steps_at
 
 _MAX_CHANGES_READ = 300
 _MAX_COMMITS_TRIED = 6
+_NEGATION = re.compile(r"-*(?:no-|disable|without|skip|exclude)")
 
 
 class Withdrawal(NamedTuple):
@@ -66,7 +67,7 @@ def _suspected_positions(code: Code, step: Step) -> Iterator[int]:
         # clap takes the letter from a field's name.
         spellings.add("short")
     changes = {c for word in spellings for c in code.removals(word, 0) if may_declare(c.path)}
-    declaring = _declaring_line(spellings - {*variables}, variables)
+    declaring = _declaring_line(step, variables)
     latest = sorted(changes, key=lambda change: change[:2], reverse=True)[:_MAX_CHANGES_READ]
     seen: set[int] = set()
     for change in latest:
@@ -77,21 +78,25 @@ def _suspected_positions(code: Code, step: Step) -> Iterator[int]:
             yield change.position
 
 
-def _declaring_line(spellings: set[str], variables: list[str]) -> re.Pattern[bytes]:
+def _declaring_line(step: Step, variables: list[str]) -> re.Pattern[bytes]:
     """Spares most parses: a name is declared in quotes, or as a function, field or variant."""
-    words = "|".join(map(re.escape, sorted(spellings)))
-    shapes = [
-        rf"""["'`][^"'`]{{0,20}}?(?<![a-z])(?:{words})["'` /,]""",
-        rf"(?:^\s*|[(,{{] ?|def |pub(?:\(\w+\))? |--)(?:{words})(?:\w*\(|\s*(?:[{{:=,)\]]|$))",
-        *map(re.escape, variables),
-    ]
-    return re.compile("|".join(shapes).encode(), re.IGNORECASE)
+    bare = step.name.lstrip("-")
+    quoted = rf"""["'`]{re.escape(bare)}["'`{"" if step.is_flag else " "}]"""
+    snake, camel = (
+        re.escape(name) for name in (bare.replace("-", "_"), bare.title().replace("-", ""))
+    )
+    if step.is_flag:
+        shapes = [rf"{re.escape(step.name)}\b", rf"\b{snake}\s*[:=]" if bare[1:] else r"\bshort\b"]
+    else:
+        shapes = [rf"def {snake}", rf"^\s*(?=[A-Z])(?i:{camel})\s*(?:[{{(,]|$)"]
+    return re.compile("|".join([quoted, *shapes, *map(re.escape, variables)]).encode())
 
 
 def _removes_line(code: Code, change: Change, pattern: re.Pattern[bytes]) -> bool:
     old, new = (code.content(change.path, blob) if blob else b"" for blob in change[2:])
-    removed = Counter(old.split(b"\n")) - Counter(new.split(b"\n"))
-    return has_sign(change.path, old) and any(map(pattern.search, removed))
+    if not has_sign(change.path, old):
+        return False
+    return any(map(pattern.search, Counter(old.split(b"\n")) - Counter(new.split(b"\n"))))
 
 
 def _variables(code: Code, step: Step) -> list[str]:
@@ -158,4 +163,6 @@ def _successor(before: Step, after: Step, now: Step) -> str | None:
     )
     if len(gained) != 1 or len(lost) != 1:
         gained = get_close_matches(before.name, gained, 1, 0.7)
-    return next((name for name in gained if name in now.choices), None)
+    # `--no-color` is no new name for `--color`.
+    alike = (n for n in gained if bool(_NEGATION.match(n)) == bool(_NEGATION.match(before.name)))
+    return next((name for name in alike if name in now.choices), None)

@@ -1,11 +1,13 @@
 """What can be said of each word of a command."""
 
+import re
 from collections.abc import Iterator
 from difflib import get_close_matches
 
 from ...codebase.history import Change
 from ...codebase.languages import language_of
 from ...codebase.programs.index import interface
+from ...codebase.programs.linking import children
 from ..case import Case
 from ..reading.statement import Statement
 from ..verdicts import Broken, Doubted, Holds, Unresolved, Verdict
@@ -13,6 +15,8 @@ from .claims import Invocation, invocations
 from .lists import listed_invocations
 from .past import Withdrawal, withdrawal
 from .steps import Step, steps_at
+
+_PLAIN_WORD = re.compile(r"[a-z][a-z-]+")
 
 
 def word_verdicts(case: Case) -> list[Verdict]:
@@ -52,7 +56,8 @@ def _held_whole(case: Case, invocation: Invocation, gone: Withdrawal) -> bool:
 def _withdrawn(case: Case, invocation: Invocation, step: Step, gone: Withdrawal) -> Broken:
     path, line, _ = gone.place
     change = Change(gone.position, path, case.code.blob_at(path, gone.position - 1), None)
-    replacement = gone.successor or _only(_one_level_down(case, step))
+    moved = _one_level_down(case, step, beside=gone.place.path)
+    replacement = gone.successor or _only(moved)
     return Broken(
         invocation.words[step.at].mention,
         f"{_whose(invocation, step)} no longer has the {_kind(step)} `{step.name}`",
@@ -68,7 +73,7 @@ def _doubt(case: Case, invocation: Invocation, step: Step) -> Iterator[Doubted]:
     guesses = near or _one_level_down(case, step)
     # Further down, a word may be an argument; and a block without a language may be prose.
     plainly_a_claim = step.name.startswith("--") or (
-        step.at == 0 and not step.is_flag and not _in_plain_block(mention.statement)
+        step.at == 0 and _PLAIN_WORD.fullmatch(step.name) and not _in_plain_block(mention.statement)
     )
     path, line, _ = step.path[-1].place
     # What a package's built `bin` starts cannot be seen, so the parser may not be the only one.
@@ -81,12 +86,15 @@ def _in_plain_block(statement: Statement) -> bool:
     return statement.kind == "code" and statement.language in ("", "text")
 
 
-def _one_level_down(case: Case, step: Step) -> list[str]:
-    """`db sync` for `sync`."""
+def _one_level_down(case: Case, step: Step, beside: str | None = None) -> list[str]:
+    """`db sync` for `sync`, if asked only where it is declared in the file `beside`."""
     commands = interface(case.code).commands
-    below = {index: name for name, index in reversed(step.path[-1].subcommands.items())}
-    homes = [name for index, name in below.items() if step.name in commands[index].subcommands]
-    return [f"{home} {step.name}" for home in homes]
+    return [
+        f"{name} {step.name}"
+        for name, group in children(commands, step.path[-1])
+        if step.name in group.subcommands
+        if beside in (None, commands[group.subcommands[step.name]].place.path)
+    ]
 
 
 def _only(guesses: list[str]) -> str | None:

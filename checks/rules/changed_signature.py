@@ -74,6 +74,8 @@ def _judge(case: Case, call: Call, broke: Break, now: State) -> Broken | None:
         message = f"`{call.name}` takes fewer arguments now: ({fact})"
         return Broken(argument.mention, message, broke.position, evidence=evidence, fact=fact)
     heir = _renamed(argument.name, old, new)
+    if heir == "_":
+        return None
     matters = not heir or language_of(now.path) in _KEYWORD_LANGUAGES
     sure = matters and not _still_honoured(case, now, argument.name)
     message = f"`{call.name}` no longer takes `{argument.name}`: it takes ({fact})"

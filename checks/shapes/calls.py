@@ -69,10 +69,12 @@ def _calls_in(sample: Sample) -> Iterator[Call]:
         texts = [sample.bare[start:end] for start, end in pieces]
         # In `bare`, "…" is a question mark.
         elided = [text.startswith(("*", "...", "?")) or text.endswith("...") for text in texts]
+        # With types, it is a header in all but the keyword.
+        typed = header or (not qualifier and any(": " in text for text in texts))
         arguments = [
             _argument(sample, span, header)
             for span, text, skip in zip(pieces, texts, elided, strict=True)
-            if not skip and not (_RECEIVER.fullmatch(text) and (header or text[0] == "&"))
+            if not skip and not (_RECEIVER.fullmatch(text) and (typed or text[0] == "&"))
         ]
         mention = sample.mention(*opening.span("name"))
         qualifier = None if qualifier in _SELF else qualifier

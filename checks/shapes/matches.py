@@ -41,7 +41,8 @@ def best_match(case: Case, listing: Listing) -> Match | None:
     """The definition that has most of the items now, if it has half of them."""
     code, items = case.code, listing.items
     named = types(code, listing.owner) if listing.owner else owners_named(case, listing.lead, items)
-    unnamed = enums_with(code, items) if len(items) > 2 and not listing.owner else []
+    telling = len(items) > 2 and not listing.owner
+    unnamed = enums_with(code, items, case.born(listing.items[0])) if telling else []
     matches = [
         Match(listing, defined, state, defined in named)
         for defined in dict.fromkeys([*named, *unnamed])

@@ -19,6 +19,8 @@ from .timeline import State
 _MAX_FILES_PARSED = 20
 _MAX_WORDS_SOUGHT = 8
 _MAX_OWNERS = 4
+_ENUM_SIGNS = (b"enum", b"Enum)", b"Flag)", b"Choices)", b"Literal[", b"const (", b"as const")
+_UNION_SIGNS = (b'| "', b"| '")
 _STRING = re.compile(r"""["':]([\w.-]+)["']?""")
 
 
@@ -103,8 +105,8 @@ def _in_namesake_files(code: Code, name: str) -> list[Defined]:
     ]
 
 
-def enums_with(code: Code, items: Sequence[Mention]) -> list[Defined]:
-    """The enums that have several of these names, in the files that have most of them."""
+def enums_with(code: Code, items: Sequence[Mention], since: int) -> list[Defined]:
+    """The enums that have several of these names, in files that changed after `since`."""
     names = [item.text for item in items[:_MAX_WORDS_SOUGHT]]
     hits = Counter(path for name in names for path in _files_with_member(code, name))
     enough = max(2, len(names) * 2 // 3)
@@ -113,7 +115,7 @@ def enums_with(code: Code, items: Sequence[Mention]) -> list[Defined]:
         for path, count in sorted(hits.items(), key=lambda hit: (-hit[1], hit[0]))
         if count >= enough
     )
-    sources = (path for path in likely if can_parse(path) and not is_test(path))
+    sources = (path for path in likely if _may_have_changed_enum(code, path, since))
     wanted = {fold(item.text) for item in items}
     return [
         holder
@@ -121,6 +123,14 @@ def enums_with(code: Code, items: Sequence[Mention]) -> list[Defined]:
         for holder, variants in _holders(code, path, ("variant",))
         if len(wanted.intersection(by_spelling(variants))) > 1
     ]
+
+
+def _may_have_changed_enum(code: Code, path: str, since: int) -> bool:
+    if not can_parse(path) or is_test(path):
+        return False
+    changed = any(change.position > since for change in code.changes(path)[-1:])
+    content = code.content(path) if changed else b""
+    return any(sign in content for sign in (*_ENUM_SIGNS, *_UNION_SIGNS))
 
 
 def _files_with_member(code: Code, name: str) -> set[str]:

@@ -53,27 +53,32 @@ class Timeline:
 
     def broke(self, holds: Callable[[State], bool], probes: Iterable[int]) -> Break | None:
         """When something that is false now ceased to hold, if it held at one of `probes`."""
-        versions = self._versions
+        for probe in probes:
+            then = [version for version in self._own if version.position <= probe]
+            here = then and self._state(then[-1])
+            versions = self._own if here else self._with_former_home
+            start = sum(version.position <= probe for version in versions) - 1
+            state = self._state(versions[start]) if 0 <= start < len(versions) - 1 else None
+            if state and holds(state):
+                return self._bisect(versions[start:], holds, state)
+        return None
 
-        def holding(index: int) -> State | None:
-            state = self._state(versions[index])
-            return state if state and holds(state) else None
-
-        indexes = (sum(version.position <= probe for version in versions) - 1 for probe in probes)
-        low = next((i for i in indexes if 0 <= i < len(versions) - 1 and holding(i)), None)
-        if low is None:
-            return None
-        high = len(versions) - 1
+    def _bisect(
+        self, versions: list[Change], holds: Callable[[State], bool], before: State
+    ) -> Break | None:
+        low, high = 0, len(versions) - 1
         while high - low > 1:
             middle = (low + high) // 2
-            low, high = (middle, high) if holding(middle) else (low, middle)
-        before = holding(low)
+            if (state := self._state(versions[middle])) and holds(state):
+                low, before = middle, state
+            else:
+                high = middle
         after = next(filter(None, map(self._state, versions[high:])), None)
-        return before and after and Break(versions[high].position, before, after)
+        return after and Break(versions[high].position, before, after)
 
     def before_removals(self, word: str) -> list[int]:
         """Probes: the last few positions before its files lost a line with `word`."""
-        paths = {version.path for version in self._versions}
+        paths = {version.path for version in self._own}
         changes = [change for change in self._code.removals(word, 0) if change.path in paths]
         return [change.position - 1 for change in reversed(changes[-4:])]
 
@@ -81,9 +86,12 @@ class Timeline:
         return state_in(self._code, version.path, version.new, self._now.definition)
 
     @cached_property
-    def _versions(self) -> list[Change]:
-        code, (path, _, definition) = self._code, self._now
-        versions = code.versions(path)
+    def _own(self) -> list[Change]:
+        return self._code.versions(self._now.path)
+
+    @cached_property
+    def _with_former_home(self) -> list[Change]:
+        code, versions, (path, _, definition) = self._code, self._own, self._now
         own = {version.path for version in versions}
         positions = {version.position for version in versions}
         elsewhere = [

@@ -4,6 +4,7 @@ import re
 
 from tree_sitter import Node
 
+from ..languages import parse
 from ..languages.syntax import child, field, find, parts, text
 from .model import Declarations, Link, Refs
 from .reader import Call, Reader, flags_in, kebab, strings_in
@@ -16,15 +17,14 @@ _ADMITS_ANYTHING = """external_subcommand allow_external_subcommands allow_hyphe
     trailing_var_arg infer_subcommands infer_long_args ignore_errors""".split()
 _NEW = {("Command", "new"), ("App", "new"), ("SubCommand", "with_name")}
 
+_BUILDER_SIGNS = (b"Arg::", b".subcommand", b"arg!", b"command!", b"clap::Command", b"clap::App")
+_TESTS = re.compile(rb"\n#\[cfg\(test\)\]\s*(?:#.*\s*)*mod tests \{(?:\r?\n(?!\}).*)*+\n?\}?")
+_ATTRIBUTES_ABOVE = re.compile(rb"(?:^[ \t]*#\[.*\n)+\Z", re.MULTILINE)
+
 _Settings = dict[str, str]
 
 
 class _Clap(Reader):
-    def skips(self, node: Node) -> bool:
-        return super().skips(node) or (
-            node.type == "mod_item" and text(field(node, "name")) == "tests"
-        )
-
     def call(self, call: Call) -> Refs | None:
         owner, name, kind = call.receiver, call.name, call.qualifier.rpartition("::")[2]
         if (kind, name) in _NEW and "process" not in call.qualifier:
@@ -144,5 +144,23 @@ def _dashed(name: str) -> str:
     return f"-{name}" if len(name) == 1 else f"--{name}"
 
 
-def read(root: Node) -> Declarations:
-    return _Clap().read(root)
+def read(path: str, content: bytes) -> Declarations:
+    content = _TESTS.sub(lambda tests: b"\n" * tests[0].count(b"\n"), content)
+    builds = any(sign in content for sign in _BUILDER_SIGNS)
+    return _Clap().read(parse(path, content if builds else _derived_items(content)))
+
+
+def _derived_items(content: bytes) -> bytes:
+    """Only the lines around each derive, in their places: most of such a file is other code."""
+    kept, end = b"", 0
+    for derive in re.finditer(_DERIVES.pattern.encode(), content):
+        if derive.start() >= end:
+            line = content.rfind(b"\n", 0, derive.start()) + 1
+            indent = content[line : derive.start()].partition(b"#")[0]
+            start = _ATTRIBUTES_ABOVE.search(content, max(end, line - 500), line)
+            start = start.start() if start else line
+            closing = content.find(b"\n%b}" % indent, line)
+            kept += b"\n" * content.count(b"\n", end, start)
+            end = closing + len(indent) + 2 if closing >= 0 else len(content)
+            kept += content[start:end]
+    return kept

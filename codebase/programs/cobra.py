@@ -4,6 +4,7 @@ import re
 
 from tree_sitter import Node
 
+from ..languages import parse
 from ..languages.syntax import field, parts, string_of, text
 from .model import Declarations, Refs
 from .reader import Call, Reader, strings_in
@@ -59,5 +60,5 @@ class _Cobra(Reader):
         )
 
 
-def read(root: Node) -> Declarations:
-    return _Cobra().read(root)
+def read(path: str, content: bytes) -> Declarations:
+    return _Cobra().read(parse(path, content))

@@ -4,6 +4,7 @@ import re
 
 from tree_sitter import Node
 
+from ..languages import parse
 from ..languages.syntax import text
 from .model import Declarations, Refs
 from .reader import Call, Reader, flags_in, strings_in
@@ -72,5 +73,5 @@ class _Commander(Reader):
         return call.receiver
 
 
-def read(root: Node) -> Declarations:
-    return _Commander().read(root)
+def read(path: str, content: bytes) -> Declarations:
+    return _Commander().read(parse(path, content))

@@ -3,14 +3,10 @@
 import re
 from collections.abc import Callable
 from importlib import import_module
-from typing import TYPE_CHECKING
 
 from ..filetypes import is_program, is_test
-from ..languages import language_of, parse
+from ..languages import language_of
 from .model import Declarations
-
-if TYPE_CHECKING:
-    from tree_sitter import Node
 
 # By language: the module that reads it, and signs of which such a file has at least one.
 _FRAMEWORKS = {
@@ -19,6 +15,7 @@ _FRAMEWORKS = {
     "rust": ("clap", "clap structopt derive:Subcommand derive:Args derive:Parser"),
     "typescript": ("commander", "commander .command( .option("),
 }
+_NAMING = re.compile(rb"""(?:prog|name|Use|new|Command)\W{0,3}["']([\w.-]+)["' ]""")
 
 
 def signs() -> list[tuple[str, str]]:
@@ -41,5 +38,10 @@ def declarations(path: str, content: bytes) -> Declarations:
     if not has_sign(path, content):
         return Declarations()
     module = import_module(f".{_FRAMEWORKS[language_of(path) or ''][0]}", __package__)
-    read: Callable[[Node], Declarations] = module.read
-    return read(parse(path, content))
+    read: Callable[[str, bytes], Declarations] = module.read
+    return read(path, content)
+
+
+def possible_names(path: str, content: bytes) -> frozenset[str]:
+    """What a parser in this file may call itself, told without a parse."""
+    return frozenset(name.decode() for name in _NAMING.findall(content))

@@ -1,7 +1,7 @@
 """Joins the declarations of many files into the commands that a user can type."""
 
 import posixpath
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from ..languages import language_of
@@ -36,6 +36,12 @@ class Interface(NamedTuple):
 
 def link(files: Mapping[str, Declarations]) -> Interface:
     return _Linker(files).interface()
+
+
+def children(commands: Sequence[Command], parent: Command) -> list[tuple[str, Command]]:
+    """Each subcommand once, by its first name."""
+    names = {index: name for name, index in reversed(parent.subcommands.items())}
+    return [(name, commands[index]) for index, name in names.items()]
 
 
 class _Linker:

@@ -7,6 +7,8 @@ from ..languages import language_of
 from ..manifests.index import programs, read_manifest
 from ..manifests.model import Manifest
 from ..snapshot import ancestors
+from .declarations import may_declare, possible_names
+from .index import interface
 from .linking import Command, Interface
 
 _MANIFESTS = {
@@ -15,29 +17,52 @@ _MANIFESTS = {
     "rust": ("Cargo.toml",),
     "go": ("go.mod",),
 }
+# A file in which a parser gives itself a name has one of these.
+_NAMING_WORDS = ("prog", "typer", "cobra", "clap", "commander")
 
 
-def parsers(code: Code, interface: Interface) -> dict[str, list[Command]]:
+def parser_names(code: Code) -> frozenset[str]:
+    return code.shared("parser names", lambda: frozenset(parsers(code, interface(code))))
+
+
+def has_parser(code: Code, name: str) -> bool:
+    """Most commands start other programs, and that is told without reading any parser."""
+
+    def plausible() -> bool:
+        if name.startswith("."):
+            path = name.removeprefix(".").removeprefix("/")
+            return not path or (may_declare(path) if code.is_file(path) else code.exists(path))
+        return name in programs(code) or name in code.shared("possible parser names", self_given)
+
+    def self_given() -> frozenset[str]:
+        paths = filter(may_declare, {p for word in _NAMING_WORDS for p in code.files_with(word)})
+        found = (code.fact(path, code.blob(path) or "", possible_names) for path in paths)
+        return frozenset[str]().union(*found)
+
+    return code.shared(f"has parser {name}", lambda: plausible() and name in parser_names(code))
+
+
+def parsers(code: Code, declared: Interface) -> dict[str, list[Command]]:
     """By executable name, and after "./" by the file or folder that can be run."""
-    tops = [interface.commands[index] for index in interface.tops]
+    tops = [declared.commands[index] for index in declared.tops]
     by_file: dict[str, list[Command]] = {}
     for top in tops:
         if top.flags or top.subcommands:
             by_file.setdefault(top.place.path, []).append(top)
     found: dict[str, list[Command]] = {}
     for path, commands in by_file.items():
-        roots = _roots(commands, interface)
+        roots = _roots(commands, declared)
         for name in {name for root in roots for name in _names(code, path, root)}:
             found.setdefault(name, []).extend(r for r in roots if name in _names(code, path, r))
     return found
 
 
-def _roots(commands: list[Command], interface: Interface) -> list[Command]:
+def _roots(commands: list[Command], declared: Interface) -> list[Command]:
     language = language_of(commands[0].place.path) or ""
     if language == "go" or len(commands) == 1:
         return commands
     # Several commands and no parser: they are gathered at run time, in a way that is not known.
-    loose = interface.loose.get(language)
+    loose = declared.loose.get(language)
     gathered = [loose._replace(unknowns=1)] if loose else []
     return [command for command in commands if command.role == "program"] or gathered
 

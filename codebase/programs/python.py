@@ -4,6 +4,7 @@ import re
 
 from tree_sitter import Node
 
+from ..languages import parse
 from ..languages.syntax import field, find, parts, string_of, text
 from .model import Declarations, Link, Refs
 from .reader import Call, Reader, flags_in, kebab, strings_in
@@ -120,5 +121,5 @@ def _name_of(call: Call) -> str | None:
     return call.string() or string_of(call.keywords.get("name"))
 
 
-def read(root: Node) -> Declarations:
-    return _Python().read(root)
+def read(path: str, content: bytes) -> Declarations:
+    return _Python().read(parse(path, content))

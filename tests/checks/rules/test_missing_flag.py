@@ -67,6 +67,20 @@ def test_a_flag_that_only_another_subcommand_still_has(repo):
     ]
 
 
+def test_its_opposite_is_not_offered_in_its_place(repo):
+    after = program('fire.add_argument("--no-pretend")')
+    found = after_change(repo, "Try `kiln fire --pretend`.", BEFORE, after)
+    assert found == [("missing-flag", "--pretend", None)]
+
+
+def test_a_program_that_only_its_parser_names(repo):
+    source = 'p = argparse.ArgumentParser(prog="oven")\np.add_argument("--gas")\n'
+    before, after = {"run.py": source}, {"run.py": source.replace("gas", "wood")}
+    assert after_change(repo, "Try `oven --gas`.", before, after) == [
+        ("missing-flag", "--gas", "--wood")
+    ]
+
+
 def test_a_script_is_judged_by_its_own_parser(repo):
     def script(flag):
         return f'parser = argparse.ArgumentParser()\nparser.add_argument("{flag}")\n'

@@ -169,6 +169,27 @@ def test_clap_derive():
     }
 
 
+def test_clap_items_among_tests_and_other_code():
+    main = """
+    #[cfg(test)]
+    mod tests {
+        #[derive(Parser)]
+        struct Harness { #[arg(long)] hidden: bool }
+    }
+    fn main() { std::process::Command::new("git").arg("log"); }
+    #[command(name = "kiln")]
+    #[derive(Parser)]
+    struct Cli {
+        #[arg(long)]
+        quiet: bool,
+    }
+    """
+    for line_end in ("\n", "\r\n"):
+        (command,) = linked({"main.rs": dedent(main).replace("\n", line_end)}).commands
+        assert command.place.names == ("kiln",)
+        assert {name: place.line for name, place in command.flags.items()} == {"--quiet": 12}
+
+
 def test_clap_builder():
     main = """
     use clap::{arg, Arg, Command};

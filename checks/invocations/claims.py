@@ -23,8 +23,8 @@ class Word(NamedTuple):
 
     mention: Mention
     name: str
-    # A flag's value may follow as the next word.
-    wants_value: bool = False
+    # As in `--level=3`.
+    has_value: bool = False
 
 
 class Invocation(NamedTuple):
@@ -34,6 +34,11 @@ class Invocation(NamedTuple):
     # "guessed": the program's name does not stand before the words. "listed": nor does it, but
     # the last word is in a list of that program's subcommands.
     source: Literal["written", "guessed", "listed"] = "written"
+
+    @property
+    def typed(self) -> list[str]:
+        """The words as `steps_at` takes them."""
+        return [word.name + "=" * word.has_value for word in self.words]
 
 
 def invocations(case: Case) -> list[Invocation]:
@@ -114,8 +119,7 @@ def _words(mentions: Sequence[Mention]) -> tuple[Word, ...]:
         if mention.text in ("--", ">", ">>", "<", "→", "->", "-", "—"):
             break
         if plain := _WORD.fullmatch(mention.text):
-            wants_value = plain[1][0] == "-" and "=" not in mention.text
-            words.append(Word(mention.part(*plain.span(1)), plain[1], wants_value))
+            words.append(Word(mention.part(*plain.span(1)), plain[1], "=" in mention.text))
         else:
             words.append(Word(mention, ""))
     return tuple(words)

@@ -2,12 +2,12 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from difflib import get_close_matches
 from itertools import islice
 from typing import NamedTuple
 
-from ...codebase.code import Code
+from ...codebase.code import Code, shared
 from ...codebase.filetypes import is_program, is_test
 from ...codebase.history import Change
 from ...codebase.languages import without_comments
@@ -15,7 +15,6 @@ from ...codebase.programs.declarations import declarations, has_sign, may_declar
 from ...codebase.programs.index import interface
 from ...codebase.programs.linking import Place
 from ...codebase.programs.model import Declarations
-from .claims import Word
 from .steps import Step, steps_at
 
 _MAX_CHANGES_READ = 300
@@ -32,29 +31,29 @@ class Withdrawal(NamedTuple):
     hidden: bool
 
 
-def withdrawal(code: Code, program: str, words: Sequence[Word], step: Step) -> Withdrawal | None:
-    """For a step that is not declared now."""
+@shared
+def withdrawal(code: Code, program: str, words: tuple[str, ...]) -> Withdrawal | None:
+    """For subcommands that lead to a last word which is not declared now."""
 
-    def at(position: int) -> Step | None:
+    def at(position: int | None) -> Step | None:
         found = steps_at(code, position, program, words)
-        return next((other for other in found if other.at == step.at), None)
+        return next((step for step in found if step.at == len(words) - 1), None)
 
-    def search() -> Withdrawal | None:
-        for position in islice(_suspected_positions(code, step), _MAX_COMMITS_TRIED):
-            before = at(position - 1)
-            if not before or not before.place:
-                continue
-            after = at(position)
-            if after and after.place:
-                # It went later, in a way that left no trace under its name.
-                return None
-            successor = after and _successor(before, after, step)
-            hidden = _only_hidden(code, position, before, after or step)
-            return Withdrawal(position, before.place, successor, hidden)
+    now = at(None)
+    if not now or now.place:
         return None
-
-    route = [command.place.names[:1] for command in step.path]
-    return code.shared(f"withdrawal {program} {route} {step.name}", search)
+    for position in islice(_suspected_positions(code, now), _MAX_COMMITS_TRIED):
+        before = at(position - 1)
+        if not before or not before.place:
+            continue
+        after = at(position)
+        if after and after.place:
+            # It went later, in a way that left no trace under its name.
+            return None
+        successor = after and _successor(before, after, now)
+        hidden = _only_hidden(code, position, before, after or now)
+        return Withdrawal(position, before.place, successor, hidden)
+    return None
 
 
 def _suspected_positions(code: Code, step: Step) -> Iterator[int]:

@@ -8,7 +8,6 @@ from ...codebase.languages import language_of
 from ...codebase.programs.index import interface
 from ...codebase.programs.linking import Command, Interface, Place
 from ...codebase.programs.names import parsers
-from .claims import Word
 
 # The frameworks add these themselves.
 _BUILT_IN = frozenset(
@@ -41,8 +40,11 @@ class Step(NamedTuple):
         return list(self.path[-1].subcommands)
 
 
-def steps_at(code: Code, position: int | None, program: str, words: Sequence[Word]) -> list[Step]:
-    """By the parser that makes most sense of the words, if the name has several."""
+def steps_at(code: Code, position: int | None, program: str, words: Sequence[str]) -> list[Step]:
+    """By the parser that makes most sense of the words, if the name has several.
+
+    A flag that carries its value ends in "=", and a word that can be no name is empty.
+    """
     declared = interface(code, position)
     roots = parsers(code, declared).get(program, ())
     readings = [list(_steps(declared, root, words)) for root in roots]
@@ -53,22 +55,22 @@ def _sense(steps: list[Step]) -> tuple[int, int]:
     return sum(bool(step.place) for step in steps), -len(steps)
 
 
-def _steps(declared: Interface, root: Command, words: Sequence[Word]) -> Iterator[Step]:
+def _steps(declared: Interface, root: Command, words: Sequence[str]) -> Iterator[Step]:
     loose = declared.loose.get(language_of(root.place.path) or "")
     path = (root,)
     flags: list[int] = []
     for index, word in enumerate(words):
-        if word.name.startswith("-"):
+        if word.startswith("-"):
             flags.append(index)
             continue
-        after_flag = index > 0 and words[index - 1].wants_value
+        after_flag = index > 0 and words[index - 1].startswith("-") and "=" not in words[index - 1]
         known = (loose.subcommands if loose else {}) | path[-1].subcommands
-        if not path[-1].subcommands or (after_flag and word.name not in path[-1].subcommands):
+        if not path[-1].subcommands or (after_flag and word not in path[-1].subcommands):
             continue
-        if not word.name or word.name in _BUILT_IN - known.keys():
+        if not word or "=" in word or word in _BUILT_IN - known.keys():
             return
-        command = declared.commands[known[word.name]] if word.name in known else None
-        yield Step(index, word.name, path, command and command.place)
+        command = declared.commands[known[word]] if word in known else None
+        yield Step(index, word, path, command and command.place)
         if not command:
             return
         path = (*path, command)
@@ -76,7 +78,7 @@ def _steps(declared: Interface, root: Command, words: Sequence[Word]) -> Iterato
     only = {*path[-1].subcommands.values()} if len(path) == 1 else set[int]()
     others = [*(declared.commands[i] for i in only if len(only) == 1), *([loose] if loose else [])]
     for index in flags:
-        if (name := words[index].name) not in _BUILT_IN:
+        if (name := words[index].removesuffix("=")) not in _BUILT_IN:
             yield Step(index, name, path, _flag(name, [*reversed(path), *others]))
 
 

@@ -27,13 +27,15 @@ def word_verdicts(case: Case) -> list[Verdict]:
 def _judge(case: Case, invocation: Invocation) -> Iterator[Verdict]:
     program, words, source = invocation
     written = source == "written"
-    for step in steps_at(case.code, None, program, words):
+    steps = steps_at(case.code, None, program, invocation.typed)
+    route = tuple(step.name for step in steps if step.place and not step.is_flag)
+    for step in steps:
         mention = words[step.at].mention
         if source == "guessed" and not _may_be_ours(case, invocation, step):
             continue
         if step.place:
             yield Holds(mention)
-        elif gone := withdrawal(case.code, program, words, step):
+        elif gone := withdrawal(case.code, program, (*route, step.name)):
             if not gone.hidden and (written or _held_whole(case, invocation, gone)):
                 yield _withdrawn(case, invocation, step, gone)
         elif written and not any(command.unknowns for command in step.path):
@@ -49,7 +51,7 @@ def _may_be_ours(case: Case, invocation: Invocation, step: Step) -> bool:
 
 
 def _held_whole(case: Case, invocation: Invocation, gone: Withdrawal) -> bool:
-    steps = steps_at(case.code, gone.position - 1, invocation.program, invocation.words)
+    steps = steps_at(case.code, gone.position - 1, invocation.program, invocation.typed)
     return len(steps) == len(invocation.words) and all(step.place for step in steps)
 
 

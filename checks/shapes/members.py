@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from itertools import islice
 
-from ...codebase.code import Code
+from ...codebase.code import Code, shared
 from ...codebase.filetypes import is_test
 from ...codebase.languages import can_parse, outline
 from ...codebase.languages.model import Definition, Kind
@@ -72,23 +72,18 @@ def _type_names(case: Case) -> dict[Statement | None, list[str]]:
     return found
 
 
+@shared
 def types(code: Code, name: str) -> list[Defined]:
     """Each definition of that name that has members, and those with members inside it."""
-
-    def search() -> list[Defined]:
-        found = definitions(code, name)
-        if found is None:
-            found = _in_namesake_files(code, name) or definitions(code, name, "enum") or []
-        return [
-            holder
-            for path in dict.fromkeys(
-                defined.path for defined in found if not is_test(defined.path)
-            )
-            for holder, _ in _holders(code, path, ("variant", "field"))
-            if name in (holder.definition.name, *holder.definition.owners[-1:])
-        ]
-
-    return code.shared(f"types {name}", search)
+    found = definitions(code, name)
+    if found is None:
+        found = _in_namesake_files(code, name) or definitions(code, name, "enum") or []
+    return [
+        holder
+        for path in dict.fromkeys(defined.path for defined in found if not is_test(defined.path))
+        for holder, _ in _holders(code, path, ("variant", "field"))
+        if name in (holder.definition.name, *holder.definition.owners[-1:])
+    ]
 
 
 def _in_namesake_files(code: Code, name: str) -> list[Defined]:

@@ -2,7 +2,7 @@
 
 from weakref import WeakKeyDictionary
 
-from ..code import Code
+from ..code import Code, shared
 from ..languages import language_of
 from .declarations import declarations, may_declare, signs
 from .linking import Interface, link
@@ -15,13 +15,14 @@ _linked: "WeakKeyDictionary[Code, dict[_Files, Interface]]" = WeakKeyDictionary(
 
 def interface(code: Code, position: int | None = None) -> Interface:
     """After the commit at `position`; by default, now."""
-    files = code.shared(f"command line files {position}", lambda: _files(code, position))
+    files = _files(code, position)
     known = _linked.setdefault(code, {})
     if files not in known:
         known[files] = link({path: code.fact(path, blob, declarations) for path, blob in files})
     return known[files]
 
 
+@shared
 def _files(code: Code, position: int | None) -> _Files:
     paths: set[str] = set()
     for language, sign in signs():

@@ -2,7 +2,7 @@
 
 import posixpath
 
-from ..code import Code
+from ..code import Code, shared
 from ..languages import language_of
 from ..manifests.index import programs, read_manifest
 from ..manifests.model import Manifest
@@ -21,25 +21,27 @@ _MANIFESTS = {
 _NAMING_WORDS = ("prog", "typer", "cobra", "clap", "commander")
 
 
+@shared
 def parser_names(code: Code) -> frozenset[str]:
-    return code.shared("parser names", lambda: frozenset(parsers(code, interface(code))))
+    return frozenset(parsers(code, interface(code)))
 
 
+@shared
 def has_parser(code: Code, name: str) -> bool:
     """Most commands start other programs, and that is told without reading any parser."""
+    if name.startswith("."):
+        path = name.removeprefix(".").removeprefix("/")
+        plausible = not path or (may_declare(path) if code.is_file(path) else code.exists(path))
+    else:
+        plausible = name in programs(code) or name in _self_given_names(code)
+    return plausible and name in parser_names(code)
 
-    def plausible() -> bool:
-        if name.startswith("."):
-            path = name.removeprefix(".").removeprefix("/")
-            return not path or (may_declare(path) if code.is_file(path) else code.exists(path))
-        return name in programs(code) or name in code.shared("possible parser names", self_given)
 
-    def self_given() -> frozenset[str]:
-        paths = filter(may_declare, {p for word in _NAMING_WORDS for p in code.files_with(word)})
-        found = (code.fact(path, code.blob(path) or "", possible_names) for path in paths)
-        return frozenset[str]().union(*found)
-
-    return code.shared(f"has parser {name}", lambda: plausible() and name in parser_names(code))
+@shared
+def _self_given_names(code: Code) -> frozenset[str]:
+    paths = filter(may_declare, {path for word in _NAMING_WORDS for path in code.files_with(word)})
+    found = (code.fact(path, code.blob(path) or "", possible_names) for path in paths)
+    return frozenset[str]().union(*found)
 
 
 def parsers(code: Code, declared: Interface) -> dict[str, list[Command]]:

@@ -17,6 +17,7 @@ from .reading.statement import Mention, Statement
 T = TypeVar("T")
 
 _MAX_QUOTED = 200
+_MAX_DIAGRAM = 300
 
 
 class Neighbours(Protocol):
@@ -98,7 +99,12 @@ class Case:
         sentence = statement.text.split("\n")[mention.line - statement.line]
         # A later sentence on the line may have been added to take this one back.
         whole = statement.kind != "prose" or retells(line)
-        return self._since(statement.file, (line if whole else sentence).strip())
+        since = self._since(statement.file, (line if whole else sentence).strip())
+        # An entry of a diagram means something else under another folder.
+        folder = mention.target.rpartition("/")[0] if mention.form == "tree" else ""
+        above = (m for line in statement.earlier(_MAX_DIAGRAM) for m in line.mentions)
+        parent = next((m for m in above if m.target == folder), None) if folder else None
+        return max(since, self.line_written(parent)) if parent else since
 
     def weigh(self, mention: Mention, broke_at: int) -> Level | None:
         """How wrong a mention is, given that what it names went away at `broke_at`."""
@@ -108,6 +114,9 @@ class Case:
         # Nobody could have been telling of a change that had not happened yet.
         if self.line_written(mention) < broke_at:
             return "contradiction"
+        # A word of prose can mean the thing itself, and not its place in this code.
+        if mention.statement.kind != "code" and mention.form == "word" and mention.text.isalnum():
+            return "suspect" if attitude == "asserted" else None
         if self.first_written(mention) < broke_at:
             retold = attitude == "hedged" and self._gained_a_hedge(mention, broke_at)
             return "suspect" if retold else "contradiction"

@@ -60,7 +60,7 @@ def resolve(case: Case, open_claim: Resolved) -> Resolved:
     ending = posixpath.normpath(claim.path).strip("/")
     anywhere = () if claim.mention.form == "link" or claim.path[0] == "/" else (ending,)
     namesakes = tuple(path for name in anywhere for path in code.ending_in(name))
-    gone = [r for r in readings if code.deletion(r.path)]
+    gone = [r for r in readings if code.deletion(r.path) and _could_mean(case, claim, r)]
     if namesakes and not (gone and _meant_that_one(case, claim, gone[0])):
         return open_claim._replace(present=namesakes)
     gone = gone or [reading for name in anywhere for reading in _gone_elsewhere(case, claim, name)]
@@ -101,6 +101,13 @@ def _exists(case: Case, path: str) -> bool:
     if case.code.exists(path):
         return True
     return "/" in path and any(case.code.is_file(path + ending) for ending in MODULE_ENDINGS)
+
+
+def _could_mean(case: Case, claim: PathClaim, gone: Reading) -> bool:
+    """Leaving out a diagram's top is a guess, borne out only if the path was there to be drawn."""
+    deletion = case.code.deletion(gone.path)
+    as_written = claim.mention.form != "tree" or gone.path.endswith(claim.path.removeprefix("./"))
+    return as_written or bool(deletion and case.line_written(claim.mention) < deletion.position)
 
 
 def _meant_that_one(case: Case, claim: PathClaim, gone: Reading) -> bool:

@@ -63,5 +63,7 @@ def _is_claim(quantity: Quantity) -> bool:
         return True
     if (_is_sample(statement) and statement.language != "tree") or quantity.number == 0:
         return False
+    if statement.text.endswith("$", 0, mention.start):
+        return False
     around = statement.text[max(mention.start - 50, 0) : mention.end + 30]
     return bool(quantity.unit or _SETTING_WORDS.search(around))

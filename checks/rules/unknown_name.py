@@ -10,8 +10,11 @@ Any other unknown name is left alone: most belong to libraries and other tools.
 
 from collections.abc import Iterator
 
+from rapidfuzz.distance import Levenshtein
+
 from ...codebase.code import Code, shared
 from ...codebase.filetypes import MODULE_ENDINGS, is_program, is_test
+from ...codebase.languages import language_of
 from ...codebase.presence import line_of
 from ..case import Case
 from ..findings import Evidence
@@ -36,7 +39,8 @@ def check(case: Case) -> Iterator[Verdict]:
     for claim in case.once(name_claims):
         if not _is_spelled_out(claim) or presence(code, claim.name) != "none":
             continue
-        if names_a_module(code, claim.name):
+        # Settings libraries read a variable into the field of the same name.
+        if names_a_module(code, claim.name) or _is_settings_field(code, claim.name):
             continue
         yield from _doubt(case, claim)
 
@@ -64,6 +68,11 @@ def _doubt(case: Case, claim: NameClaim) -> Iterator[Doubted]:
         yield Doubted(claim.mention, f"`{claim.qualifier}` has no `{name}`")
 
 
+def _is_settings_field(code: Code, name: str) -> bool:
+    found = (name.isupper() and definitions(code, name.lower())) or ()
+    return any(language_of(defined.path) == "python" for defined in found)
+
+
 def _is_own(code: Code, claim: NameClaim) -> bool:
     """Whether the qualifier is the project's, and inherits nothing that could supply the name."""
     qualifier = claim.qualifier or ""
@@ -82,10 +91,12 @@ def _near_match(code: Code, name: str) -> tuple[str, str, int] | None:
     joint = "_" if "_" in name.strip("_") else ""
     # With two words, a different one makes a different thing.
     shorter = [parts[:i] + parts[i + 1 :] for i in range(len(parts))] if len(parts) > 2 else []
+    # A verb before another name (`set_`, `test_`, `parse`) makes one too.
+    shorter = shorter if name[0].isupper() else shorter[1:]
     words = code.words_around(joint.join(parts))[:_MAX_CANDIDATES]
     words += [joint.join(parts).removesuffix("s")]
     words += [joint.join(rest) for rest in shorter]
-    if len(parts) > 3:
+    if len(parts) > 3 and name.isupper():
         words += code.words_around(joint.join(parts[1:]))[:_MAX_CANDIDATES]
     for word in words:
         paths = [path for path in code.files_with(word) if is_program(path)]
@@ -93,8 +104,9 @@ def _near_match(code: Code, name: str) -> tuple[str, str, int] | None:
             for other in spellings(code.content(path), word):
                 if _close(name, other) and (line := _declared_at(code, path, other)):
                     return other, path, line
-        for path in [p for ending in MODULE_ENDINGS for p in code.ending_in(word + ending)][:1]:
-            return word, path, 1
+        modules = [path for ending in MODULE_ENDINGS for path in code.ending_in(word + ending)]
+        if modules and _close(name, word):
+            return word, modules[0], 1
     return None
 
 
@@ -106,7 +118,9 @@ def _close(name: str, other: str) -> bool:
 
     ours, theirs = parts_of(name), parts_of(other)
     extended = len(theirs) > len(ours) and theirs[: len(ours)] == ours
-    return style(name) == style(other) and abs(len(ours) - len(theirs)) <= 1 and not extended
+    respelled = "".join(ours).removesuffix("s") == "".join(theirs).removesuffix("s")
+    near = respelled or Levenshtein.distance(ours, theirs) <= 1
+    return style(name) == style(other) and near and not extended
 
 
 def _declared_at(code: Code, path: str, name: str) -> int | None:

@@ -27,6 +27,10 @@ def check(case: Case) -> Iterator[Verdict]:
         settled = resolved.present or resolved.gone or resolved.uncheckable
         if settled or mention.form not in ("span", "link", "tree") or mention.text[:1] in "/":
             continue
+        if mention.form == "tree" and not (
+            mention.text[-1] == "/" or has_file_ending(mention.text)
+        ):
+            continue
         if stance(mention) in ("asserted", "hedged") and (doubt := _doubt(case, resolved)):
             yield doubt
 

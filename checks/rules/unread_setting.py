@@ -86,7 +86,9 @@ def _declaration(name: str, path: str, text: str) -> re.Match[str] | None:
 
 
 def _may_be_composed(case: Case, name: str, change: Change) -> bool:
-    """Whether the file now has the name's prefix as a string of its own."""
-    after = case.code.text(change.path, change.new) if change.new else ""
+    """Whether the file now has a field of that name, or the name's prefix as a string."""
+    before, after = (case.code.text(change.path, blob) if blob else "" for blob in change[2:])
+    if name.isupper() and name.lower() in after and name.lower() not in before:
+        return True
     prefixes = "|".join(name[:at] for at, letter in enumerate(name) if letter == "_" and at)
     return bool(prefixes and re.search(rf"""["'`](?:{prefixes})(?:_?["'`]|_[{{$%#])""", after))

@@ -54,7 +54,7 @@ _MARKS = (
     *("memory-bank", "CLAUDE.", "AGENTS.", "GEMINI.md"),
 )
 _FOREIGN = re.compile(
-    r"(?:^|/)(?:node_modules|vendor|third_party|testdata|(?:__)?fixtures(?:__)?"
+    r"(?:^|/)(?:node_modules|vendors?|third_party|templates?|testdata|(?:__)?fixtures(?:__)?"
     r"|\.claude/worktrees)/"
 )
 _DECISION = re.compile(

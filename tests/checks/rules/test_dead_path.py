@@ -93,6 +93,13 @@ def test_a_folder_for_passing_files_is_not_missed(repo):
     assert summary(repo, None) == []
 
 
+def test_a_diagram_redrawn_under_another_top_is_not_about_the_old_folder(repo):
+    after_change(repo, "```\napp/\n└── tea/\n```", BEFORE, dict.fromkeys(BEFORE))
+    assert summary(repo) == [("dead-path", "tea/", None)]
+    repo.commit({"CLAUDE.md": "```\nEachProduct/\n└── tea/\n```"})
+    assert summary(repo) == []
+
+
 def test_a_data_file_that_the_code_still_names_is_only_a_suspect(repo):
     before = {"state/last.json": "{}", "save.py": "open('state/last.json', 'w')\n"}
     change = {"state/last.json": None}

@@ -28,6 +28,11 @@ def test_a_variable_that_the_project_only_set_belongs_to_another_tool(repo):
     assert after_change(repo, "Try `BUILDER_CACHE=off`.", before, {"run.sh": "builder\n"}) == []
 
 
+def test_a_variable_now_read_through_a_settings_field_is_not_proven_gone(repo):
+    after = {"app.py": "class Settings(BaseSettings):\n    shop_key: str\n"}
+    assert after_change(repo, "Set `SHOP_KEY`.", reads("SHOP_KEY"), after) == []
+
+
 def test_a_variable_still_read_elsewhere_holds(repo):
     after = {"app.py": "", "deploy.sh": 'echo "$SHOP_KEY"\n'}
     assert after_change(repo, "Set `SHOP_KEY`.", reads("SHOP_KEY"), after, None) == []

@@ -4,7 +4,8 @@ from datetime import datetime
 
 from ..codebase.errors import Refused
 from ..memories.model import Lifespan, Memory, MemoryType
-from ..tasks.briefs import Exhibit, brief
+from ..tasks.briefs import brief
+from ..tasks.exhibits import Exhibit
 from ..tasks.model import Lease, ReasonKind
 from ..tasks.queue import Queue
 from .results import FindingResult, ProposalResult, Result

@@ -7,6 +7,7 @@ from pydantic import BaseModel, ConfigDict, ValidationError, field_validator
 
 from ..checks.findings import Level
 from ..memories.model import Severity
+from ..tasks.columns import storable
 from ..tasks.model import Action, Proposal, ReasonKind, Task
 from ..tasks.states import State
 from ..tasks.views import task_json
@@ -22,7 +23,7 @@ class Result(BaseModel):
     @field_validator("*", mode="before")
     @classmethod
     def _spell_out_stray_bytes(cls, value: object) -> object:
-        return sendable(value) if isinstance(value, str) else value
+        return storable(value) if isinstance(value, str) else value
 
 
 class Paged(Result):
@@ -97,20 +98,11 @@ class ProposalResult(Result):
         return cls.model_validate(vars(proposal) | extra)
 
 
-def sendable(text: str) -> str:
-    """A file name that is not UTF-8 has no form in JSON."""
-    return text.encode(errors="backslashreplace").decode()
-
-
 def clipped(text: str, limit: int) -> str:
-    text = sendable(text)
+    text = storable(text)
     return (
         text if len(text) <= limit else f"{text[:limit]}… ({len(text) - limit:,} more characters)"
     )
-
-
-def next_page(page: int, size: int, total: int) -> int | None:
-    return page + 1 if page * size < total else None
 
 
 def faults_in(error: ValidationError) -> str:

@@ -1,16 +1,13 @@
 """One repository as one assistant sees it, for the length of one request."""
 
-import os
 from collections.abc import Generator
 from contextlib import contextmanager
 from datetime import date, datetime
 from typing import NamedTuple
 
-from ..codebase.errors import MemvetError
 from ..codebase.repository import Repository
 from ..memories.catalog import Catalog
-from ..memories.fields import from_root
-from ..memories.globs import covers
+from ..memories.fields import typed_path
 from ..tasks.auditing import audit_if_behind
 from ..tasks.queue import Queue, local_queue
 from ..tasks.store import Store
@@ -47,13 +44,9 @@ class Workspace(NamedTuple):
 
     def inside(self, written: str) -> str:
         """A path from the root. Assistants often give the absolute one that their editor did."""
-        root = self.queue.repository.root
-        if os.path.isabs(written) and not self.on_server:
-            real = os.path.realpath(written)
-            written = os.path.relpath(real, root) if covers(root, real) else written
-        if covers("..", path := from_root(written)):
-            raise MemvetError(f"{written!r} is outside the repository; give a path from its root")
-        return path
+        # A server's own folders are none of the caller's business.
+        written = written.lstrip("/") if self.on_server else written
+        return typed_path(self.queue.repository.root, written)
 
 
 @contextmanager

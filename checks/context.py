@@ -8,7 +8,8 @@ from ..memories import usage
 from ..memories.catalog import Catalog
 from ..memories.decay import Standing, standings
 from ..memories.model import Memory
-from ..memories.retrieval import Query, expanded, paged, retrieve, withheld
+from ..memories.paging import paged
+from ..memories.retrieval import Query, expanded, retrieve, withheld
 from .audit import audit
 from .findings import Finding
 

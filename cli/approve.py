@@ -5,6 +5,7 @@ import sys
 from collections.abc import Sequence
 
 from ..codebase.errors import MemvetError, Refused
+from ..codebase.plurals import counted
 from ..tasks.approvals import approve, approve_fixes
 from ..tasks.listing import fix_groups, get_proposal, get_task
 from ..tasks.model import Intent, Proposal
@@ -13,7 +14,7 @@ from ..tasks.views import intent_json, task_json
 from .options import add_as_of, add_format, now
 from .queueing.session import reviewer, task_id, this_queue
 from .queueing.showing import delivery_line, proposal_text
-from .terminal import counted, one_line, print_json
+from .terminal import confirmed, one_line, print_json
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -71,6 +72,5 @@ def _confirm(proposals: Sequence[Proposal], args: argparse.Namespace) -> None:
         return
     if not sys.stdin.isatty():
         raise MemvetError("there is no terminal to ask on, so nothing was written; pass --yes")
-    print(f"Apply {counted(len(proposals), 'change')}? [y/N] ", end="", file=screen, flush=True)
-    if sys.stdin.readline().strip().lower() not in ("y", "yes"):
+    if not confirmed(f"Apply {counted(len(proposals), 'change')}?"):
         raise Refused("nothing was written")

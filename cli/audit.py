@@ -1,8 +1,8 @@
 """`memvet audit`: one pass over the tracked branch, for cron, a timer or a laptop."""
 
 import argparse
-import sys
 
+from ..codebase.plurals import counted
 from ..tasks.auditing import Outcome, run_audit
 from ..tasks.listing import count_by_state, failed_intents
 from ..tasks.views import health_json, intent_json, task_json
@@ -10,7 +10,7 @@ from .options import add_as_of, add_format, now
 from .queueing.session import this_queue
 from .queueing.showing import task_lines
 from .queueing.summary import findings_line, queue_lines, warnings
-from .terminal import counted, one_line, print_json
+from .terminal import one_line, print_json, warn
 
 _OPENED_SHOWN = 10
 
@@ -38,7 +38,7 @@ def run(args: argparse.Namespace) -> int:
     else:
         print("\n".join([*_changes(outcome), *queue_lines(counts, health.held_back)]))
     for warning in warnings(health, failed):
-        print(f"memvet: {warning}", file=sys.stderr)
+        warn(warning)
     return 2 if health.undecided or failed else 0
 
 

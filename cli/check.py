@@ -12,12 +12,12 @@ from ..checks.fetching import fetch_history
 from ..checks.gate import fix_all, run_gate
 from ..checks.policy import Outcome, Policy
 from ..codebase.errors import MemvetError
+from ..codebase.plurals import counted
 from ..codebase.snapshot import Snapshot
 from ..memories.model import SEVERITIES
 from ..memories.settings import FAIL_ON
-from .memory.outside import add_outside
-from .options import add_as_of, now, open_repository
-from .terminal import counted, one_line, print_json
+from .options import add_as_of, add_outside, now, open_repository
+from .terminal import print_json, warn
 
 FORMATS = ("full", "concise", "json", "sarif", "github", "gitlab", "markdown")
 
@@ -94,7 +94,7 @@ def _write_baseline(snapshot: Snapshot) -> Snapshot:
         )
     plan = plan_baseline(report.findings)
     apply_plan(snapshot, plan)
-    _log(f"wrote {BASELINE}; commit it" if plan[BASELINE] else "no findings, so no baseline")
+    warn(f"wrote {BASELINE}; commit it" if plan[BASELINE] else "no findings, so no baseline")
     return snapshot.with_files(plan)
 
 
@@ -105,7 +105,7 @@ def _fix(outcome: Outcome, today: date) -> Outcome:
     if planned:
         apply_plan(outcome.snapshot, dict(planned))
     for file in sorted(planned):
-        _log(f"fixed {file}")
+        warn(f"fixed {file}")
     return afterwards
 
 
@@ -118,7 +118,7 @@ def _show_fixes(outcome: Outcome, today: date, as_json: bool) -> int:
     else:
         print(patch.painted(diff), end="")
     if others := sum(not finding.fixable for finding in outcome.findings):
-        _log(f"{counted(others, 'finding')} with no proven replacement; `memvet check` shows why")
+        warn(f"{counted(others, 'finding')} with no proven replacement; `memvet check` shows why")
     _explain(outcome)
     return outcome.exit_code or int(bool(diff))
 
@@ -135,12 +135,8 @@ def _from_root(snapshot: Snapshot, path: str) -> str:
 def _explain(outcome: Outcome) -> None:
     sys.stdout.flush()
     for obstacle in outcome.obstacles:
-        _log(obstacle)
+        warn(obstacle)
     for file in sorted({n.file for n in outcome.notices if n.kind == "unreadable"}):
-        _log(f"could not check {file}; mend it, or list it under `exclude` in the settings")
+        warn(f"could not check {file}; mend it, or list it under `exclude` in the settings")
     if not (outcome.memories or outcome.obstacles or outcome.notices):
-        _log("found no memories, such as CLAUDE.md or AGENTS.md, so nothing was checked")
-
-
-def _log(message: str) -> None:
-    print(f"memvet: {one_line(message)}", file=sys.stderr)
+        warn("found no memories, such as CLAUDE.md or AGENTS.md, so nothing was checked")

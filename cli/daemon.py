@@ -1,11 +1,13 @@
 """`memvet daemon`"""
 
 import argparse
-import os
 
 from ..codebase.errors import MemvetError
+from ..daemon.events import start_logging
 from ..daemon.schedules import Schedule
+from ..daemon.service import run_daemon
 from ..daemon.settings import DEFAULT_PORT, AgentSettings, DaemonSettings, settings_for
+from .options import add_config
 from .terminal import plain
 
 
@@ -28,21 +30,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def add_config(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "--config",
-        metavar="FILE",
-        default=os.environ.get("MEMVET_CONFIG"),
-        help="a team server's settings (default: $MEMVET_CONFIG)",
-    )
-
-
 def run(args: argparse.Namespace) -> int:
     settings = _settings(args)
-    # Other commands import this module for `add_config`, and need none of the server.
-    from ..daemon.events import start_logging
-    from ..daemon.service import run_daemon
-
     start_logging(plain)
     run_daemon(settings, args.branch)
     return 0

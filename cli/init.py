@@ -4,21 +4,20 @@ import argparse
 import os
 import shlex
 import shutil
-import sys
 from collections import Counter
 
 from ..assistant.setup.editors import EDITORS
 from ..assistant.setup.plan import Setup, plan_setup
 from ..codebase.errors import MemvetError
+from ..codebase.plurals import counted
 from ..memories.catalog import Catalog
 from ..memories.formats.locations import decision_records
 from ..memories.model import DOCTRINE_STORE, NATIVE_STORE
 from ..memories.writer import apply_plan
-from ..tasks.model import FileEdit
-from ..tasks.patches import content_of, diff_of
+from ..tasks.patches import diff_of, edits_of
 from .options import add_format, open_repository
 from .reports.patch import painted
-from .terminal import counted, one_line, print_json
+from .terminal import confirmed, one_line, print_json, warn
 
 _MAX_PLACES = 12
 _STORES = {"memvet": NATIVE_STORE, "doctrine": DOCTRINE_STORE}
@@ -50,7 +49,7 @@ def run(args: argparse.Namespace) -> int:
         setup = plan_setup(catalog.snapshot, catalog.settings, args.editor or [*EDITORS], memvet)
         if args.format == "text":
             _show(catalog, setup)
-        written = bool(setup.files) and (args.yes or _confirmed(args))
+        written = bool(setup.files) and _agreed(args)
         report = _report(catalog, setup) | {"written": written}
         if written:
             apply_plan(setup.snapshot, dict(setup.files))
@@ -59,10 +58,10 @@ def run(args: argparse.Namespace) -> int:
     else:
         print(_closing(setup, written))
     for problem in setup.problems:
-        print(one_line(f"memvet: left {problem.file} as it is: {problem.message}"), file=sys.stderr)
+        warn(f"left {problem.file} as it is: {problem.message}")
     if not shutil.which(memvet[0]):
         advice = "put it there, or say how to start memvet with --command"
-        print(one_line(f"memvet: editors look for {memvet[0]} on PATH; {advice}"), file=sys.stderr)
+        warn(f"editors look for {memvet[0]} on PATH; {advice}")
     return 2 if setup.problems else 0
 
 
@@ -84,9 +83,7 @@ def _places(catalog: Catalog) -> dict[str, int]:
 
 
 def _diff(setup: Setup) -> str:
-    return diff_of(
-        FileEdit(p, content_of(setup.snapshot, p), new) for p, new in setup.files.items()
-    )
+    return diff_of(edits_of(setup.snapshot, setup.files))
 
 
 def _report(catalog: Catalog, setup: Setup) -> dict[str, object]:
@@ -115,11 +112,9 @@ def _show(catalog: Catalog, setup: Setup) -> None:
     print(f"\n{painted(_diff(setup))}" if setup.files else "", flush=True)
 
 
-def _confirmed(args: argparse.Namespace) -> bool:
-    if args.diff or args.format == "json" or not sys.stdin.isatty():
-        return False
-    print("Write these changes? [y/N] ", end="", flush=True)
-    return sys.stdin.readline().strip().lower() in ("y", "yes")
+def _agreed(args: argparse.Namespace) -> bool:
+    was_shown = args.format == "text" and not args.diff
+    return args.yes or (was_shown and confirmed("Write these changes?"))
 
 
 def _closing(setup: Setup, written: bool) -> str:

@@ -11,8 +11,7 @@ from ..assistant.server import build_server
 from ..assistant.workspace import Workspace, local_workspace
 from ..codebase.repository import Repository
 from ..tasks.store import local_store
-from .memory.outside import add_outside
-from .options import add_as_of, now
+from .options import add_as_of, add_outside, now
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

@@ -8,6 +8,7 @@ from datetime import UTC, date, datetime
 
 from ..codebase.errors import MemvetError
 from ..codebase.repository import Repository
+from ..memories.fields import typed_path
 
 _QUIET_SECONDS = 1.0
 
@@ -66,3 +67,25 @@ class _ProgressLine:
             line = f"memvet: {step}, {done:,} of {total:,}"
             print(f"\r\x1b[K{line}" if terminal else f"{line}\n", end="", file=sys.stderr)
             sys.stderr.flush()
+
+
+def add_outside(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--outside",
+        action="store_true",
+        help="also read this machine's Pathrule store and Claude Code's auto memory",
+    )
+
+
+def add_config(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--config",
+        metavar="FILE",
+        default=os.environ.get("MEMVET_CONFIG"),
+        help="a team server's settings (default: $MEMVET_CONFIG)",
+    )
+
+
+def from_here(repository: Repository, written: str) -> str:
+    """A path or glob that was typed in the current folder, from the repository's root."""
+    return typed_path(repository.root, written, os.path.relpath(os.getcwd(), repository.root))

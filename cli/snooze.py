@@ -4,9 +4,9 @@ import argparse
 from datetime import timedelta
 
 from ..codebase.errors import MemvetError
-from ..tasks.decisions import snooze
+from ..tasks.decisions import SNOOZE_DAYS, snooze
 from .options import day, now
-from .queueing.session import SNOOZE_DAYS, add_decision_options, report, reviewer, this_queue
+from .queueing.session import add_decision_options, report, reviewer, this_queue
 
 _MAX_DAYS = 3650
 

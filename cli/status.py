@@ -3,6 +3,7 @@
 import argparse
 from typing import get_args
 
+from ..codebase.plurals import counted
 from ..memories.model import Lifespan
 from ..tasks.auditing import assess
 from ..tasks.health import Health, latest_health
@@ -11,7 +12,7 @@ from ..tasks.views import health_json, intent_json
 from .options import add_as_of, add_format, now
 from .queueing.session import this_queue
 from .queueing.summary import queue_lines, warnings
-from .terminal import Style, counted, one_line, paint, print_json
+from .terminal import Style, one_line, paint, print_json
 
 _BAR = 20
 

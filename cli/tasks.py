@@ -1,9 +1,9 @@
 """`memvet tasks`: the queue, most urgent first, or one task with its evidence."""
 
 import argparse
-import os
 from typing import get_args
 
+from ..codebase.plurals import counted
 from ..memories.model import SEVERITIES
 from ..tasks.auditing import is_behind
 from ..tasks.briefs import brief
@@ -13,10 +13,10 @@ from ..tasks.queue import Queue
 from ..tasks.schema import MAX_ID
 from ..tasks.states import LIVE, STATES
 from ..tasks.views import brief_json, event_json, intent_json, task_json
-from .options import add_as_of, add_format, now
+from .options import add_as_of, add_format, from_here, now
 from .queueing.session import task_id, this_queue
 from .queueing.showing import brief_text, log_lines, task_lines
-from .terminal import counted, print_json
+from .terminal import print_json
 
 _PAGE_SIZE = 50
 
@@ -24,9 +24,11 @@ _PAGE_SIZE = 50
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("id", nargs="?", type=task_id, metavar="ID", help="show this task in full")
     parser.add_argument("--all", action="store_true", help="closed tasks too")
-    parser.add_argument("--state", choices=STATES, action="append")
-    parser.add_argument("--reason", choices=get_args(ReasonKind))
-    parser.add_argument("--severity", choices=SEVERITIES, help="that severity and above")
+    parser.add_argument("--state", type=str.lower, choices=STATES, action="append")
+    parser.add_argument("--reason", type=str.lower, choices=get_args(ReasonKind))
+    parser.add_argument(
+        "--severity", type=str.lower, choices=SEVERITIES, help="that severity and above"
+    )
     parser.add_argument("--path", help="tasks that concern this file or folder")
     parser.add_argument("--page", type=int, help=f"{_PAGE_SIZE} a page; JSON has all unless paged")
     add_format(parser)
@@ -41,7 +43,7 @@ def run(args: argparse.Namespace) -> int:
 
 def _list(queue: Queue, args: argparse.Namespace) -> None:
     states = args.state or (STATES if args.all else LIVE)
-    path = args.path and _from_root(queue, args.path)
+    path = args.path and from_here(queue.repository, args.path)
     where = Filter([queue.name], states, args.reason, args.severity, path)
     size = MAX_ID if args.format == "json" and args.page is None else _PAGE_SIZE
     page = list_tasks(queue.store, where, 1 if args.page is None else args.page, size)
@@ -55,12 +57,6 @@ def _list(queue: Queue, args: argparse.Namespace) -> None:
     print(f"{counted(page.total, 'task')}{paging}.{hint}")
     if is_behind(queue, now=now(args)):
         print("The queue is behind: `memvet audit` brings it up to date.")
-
-
-def _from_root(queue: Queue, path: str) -> str:
-    root = queue.repository.root
-    here = os.path.realpath(path)
-    return os.path.relpath(here, root) if f"{here}/".startswith(f"{root}/") else path
 
 
 def _show(queue: Queue, args: argparse.Namespace) -> None:

@@ -40,5 +40,17 @@ def print_json(value: object) -> None:
     print(json.dumps(value, indent=2, default=str))
 
 
-def counted(number: int, noun: str, plural: str | None = None) -> str:
-    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+def warn(message: str) -> None:
+    print(f"memvet: {one_line(message)}", file=sys.stderr)
+
+
+def ask(question: str) -> str | None:
+    """The answer; None at the end of input. The question stays out of a report that is piped."""
+    sys.stdout.flush()
+    print(plain(question), end="", file=sys.stderr, flush=True)
+    return line.strip() if (line := sys.stdin.readline()) else None
+
+
+def confirmed(question: str) -> bool:
+    """Without a terminal to ask on, the answer is no."""
+    return sys.stdin.isatty() and (ask(f"{question} [y/N] ") or "").lower() in ("y", "yes")

@@ -10,19 +10,19 @@ from ..daemon.registry import Registry, open_registry
 from ..daemon.settings import settings_for
 from ..daemon.web import tokens
 from ..daemon.web.links import sign_in_link
-from .daemon import add_config
-from .options import add_format
+from .options import add_config, add_folder, add_format
 from .terminal import one_line, print_json
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    actions = parser.add_subparsers(required=True)
+    actions = parser.add_subparsers(metavar="ACTION", required=True)
 
     def action(name: str, summary: str, act: object) -> argparse.ArgumentParser:
         added = actions.add_parser(name, help=summary, description=summary)
         added.set_defaults(act=act)
         add_config(added)
         add_format(added)
+        add_folder(added)
         return added
 
     create = action("create", "make a token, and print it this once", _create)

@@ -2,8 +2,8 @@
 
 import argparse
 
-from ..tasks.decisions import undo
 from ..tasks.listing import intents_of
+from ..tasks.undoing import undo
 from .options import now
 from .queueing.session import add_decision_options, report, reviewer, this_queue
 from .queueing.showing import delivery_line

@@ -7,9 +7,10 @@ from functools import partial
 from ..assistant.work.agent import Agent
 from ..assistant.work.drain import DEFAULT_LIMITS, Limits, Outcome, drain
 from ..assistant.workspace import local_workspace
+from ..codebase.plurals import counted
 from ..tasks.store import local_store
 from .options import add_as_of, add_format, now, open_repository
-from .terminal import counted, one_line, print_json
+from .terminal import one_line, print_json
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

@@ -8,7 +8,7 @@ from ..daemon.events import log, start_logging
 from ..daemon.lifetime import lifetime_of
 from ..daemon.registry import open_registry
 from ..daemon.settings import settings_for
-from .daemon import add_config
+from .options import add_config
 from .terminal import plain
 
 

@@ -1,12 +1,12 @@
 """One process for a state folder, and a note there of where it can be reached."""
 
-import fcntl
 import os
 from collections.abc import Generator
 from contextlib import contextmanager
 from pathlib import Path
 
 from ..codebase.errors import MemvetError
+from ..memories.locks import try_lock
 
 _LOCK = "daemon.lock"
 
@@ -16,14 +16,12 @@ def own(state: Path) -> Generator[None]:
     """The system frees the lock when its holder dies, however that happens."""
     state.mkdir(mode=0o700, parents=True, exist_ok=True)
     with open(state / _LOCK, "ab") as file:
-        try:
-            fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
+        if not try_lock(file.fileno()):
             pid, url = _note(state)
             raise MemvetError(
                 f"another memvet (process {pid}{url and f', at {url}'}) already owns {state}; "
                 "stop it first, or give this one a state folder of its own"
-            ) from None
+            )
         try:
             announce(state, "")
             yield

@@ -18,6 +18,7 @@ from .formats.section_edits import section_text, with_section, without_section
 from .model import Author, Fields, Memory, Plan, Stamp
 from .rewriting import clean, rewrite
 from .stamps import stamp_days, stamp_file
+from .writer import content_of
 
 _CLAIMED = {"title", "summary", "body", "paths", "globs", "commands"}
 
@@ -90,7 +91,7 @@ def plan_stamp(snapshot: Snapshot, memory: Memory, stamp: Stamp) -> Plan:
 
 
 def plan_texts(snapshot: Snapshot, texts: Mapping[str, str]) -> Plan:
-    old = {path: snapshot.read(path) if path in snapshot.files else b"" for path in texts}
+    old = {path: content_of(snapshot, path) or b"" for path in texts}
     new = {path: rewrite(old[path], clean(text)) for path, text in texts.items()}
     return {path: content for path, content in new.items() if content != old[path]}
 

@@ -1,6 +1,7 @@
 """A memory's fields as people type them, in a comment, front matter, settings or a command."""
 
 import hashlib
+import os
 import posixpath
 import re
 import unicodedata
@@ -9,6 +10,7 @@ from datetime import UTC, date, datetime
 from typing import Any, cast, get_args
 
 from ..codebase.errors import MemvetError
+from .globs import covers
 from .model import Fields, Lifespan, Memory, MemoryType, Scope, Severity, Status, Trust
 
 CHOICES: dict[str, tuple[str, ...]] = {
@@ -147,3 +149,12 @@ def _split_commas(text: str) -> list[str]:
             entries.append(text[start : mark.start()])
             start = mark.end()
     return [entry.strip().strip("\"'") for entry in (*entries, text[start:])]
+
+
+def typed_path(root: str, written: str, folder: str = "") -> str:
+    """Like `from_root`, for a command or a tool call: it may also be a path of this machine."""
+    if os.path.isabs(written) and covers(root, real := os.path.realpath(written)):
+        return os.path.relpath(written if covers(root, written) else real, root)
+    if covers("..", path := from_root(written, folder)):
+        raise MemvetError(f"{written} is outside the repository; give a path from its root")
+    return path

@@ -4,9 +4,8 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from datetime import date
 from fnmatch import fnmatchcase
-from typing import Generic, NamedTuple, TypeVar
+from typing import NamedTuple
 
-from ..codebase.errors import MemvetError
 from .catalog import Catalog, folded
 from .decay import standings
 from .fields import from_root
@@ -14,10 +13,6 @@ from .globs import covers, matches
 from .model import SEVERITIES, Memory
 from .relevance import Relevance, relevance
 from .usage import usage
-
-T = TypeVar("T")
-
-PAGE_SIZE = 20
 
 # How closely a memory's scope fits, loosest first.
 _OUTSIDE, _EVERYWHERE, _TAG, _COMMAND, _GLOB, _PATH = range(6)
@@ -39,13 +34,6 @@ class Query(NamedTuple):
     @property
     def is_scoped(self) -> bool:
         return bool(self.paths or self.globs or self.commands or self.tags)
-
-
-class Page(NamedTuple, Generic[T]):
-    items: Sequence[T]
-    page: int
-    pages: int
-    total: int
 
 
 class _Match(NamedTuple):
@@ -119,13 +107,6 @@ def close_matches(catalog: Catalog, memory: Memory, limit: int = 5) -> list[Memo
         scores.update({name: round(100 * r.score) for name, r in found if r.above_floor})
     close = [m for m in live if m.id in scores and not linked & {m.id, m.key}]
     return sorted(close, key=lambda m: -scores[m.id])[:limit]
-
-
-def paged(items: Sequence[T], page: int = 1, size: int = PAGE_SIZE) -> Page[T]:
-    if page < 1 or size < 1:
-        raise MemvetError("pages count from 1, and hold at least one memory")
-    pages = max(-(-len(items) // size), 1)
-    return Page(items[(page - 1) * size : page * size], page, pages, len(items))
 
 
 def _visible(catalog: Catalog, today: date) -> list[Memory]:

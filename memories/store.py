@@ -8,7 +8,6 @@ from datetime import date
 from typing import Any
 
 from ..codebase.errors import MemvetError, Refused
-from ..codebase.git import split_names
 from ..codebase.repository import Repository
 from .catalog import Catalog, expect
 from .changes import NO_FIELDS
@@ -17,7 +16,7 @@ from .edits import plan_edit, plan_removal
 from .model import Author, Memory, Plan, Relation
 from .stamps import stamp_days
 from .versions import forget_drafts, keep_draft
-from .writer import apply_plan, write_lock
+from .writer import apply_plan, refuse_ignored, write_lock
 
 _LABEL = re.compile(r"[a-z][a-z0-9_-]{0,39}")
 
@@ -155,16 +154,7 @@ def purge_memory(repository: Repository, name: str, expect_version: str | None =
 
 
 def save(catalog: Catalog, plan: Plan) -> None:
-    """Write `plan`, unless git would ignore a new file: memvet would then never see it."""
-    new = "".join(f"{path}\0" for path in plan if path not in catalog.snapshot.files)
-    git = catalog.snapshot.repository.git
-    # It exits 128 for a path behind a symlink, which the writer refuses in plainer words.
-    command = ("--no-literal-pathspecs", "check-ignore", "-z", "--stdin")
-    ignored = git.run(*command, stdin=os.fsencode(new), ok=(0, 1, 128))
-    if ignored:
-        raise Refused(
-            f"git ignores {split_names(ignored)[0]}; memories live in git, so un-ignore it"
-        )
+    refuse_ignored(catalog.snapshot, plan)
     apply_plan(catalog.snapshot, plan)
 
 

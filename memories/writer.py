@@ -1,17 +1,17 @@
 """The one way that memvet changes a working tree."""
 
-import fcntl
 import os
 import stat
 import threading
-import time
 from collections.abc import Generator, Iterable, Mapping
 from contextlib import contextmanager, suppress
 
 from ..codebase.errors import MemvetError, Refused
+from ..codebase.git import split_names
 from ..codebase.repository import Repository
 from ..codebase.snapshot import Snapshot, ancestors, as_text
 from .fields import digest
+from .locks import taken_within, try_lock
 from .model import Plan, is_key_link
 from .rewriting import rewrite
 
@@ -33,7 +33,10 @@ def write_lock(repository: Repository) -> Generator[None]:
         return
     os.makedirs(repository.state_dir, exist_ok=True)
     with open(os.path.join(repository.state_dir, "write.lock"), "ab") as lock:
-        _acquire(lock.fileno())
+        if not taken_within(LOCK_WAIT_SECONDS, lambda: try_lock(lock.fileno())):
+            raise MemvetError(
+                f"another memvet has been writing for {LOCK_WAIT_SECONDS} seconds; try again"
+            )
         _held.add(holder)
         try:
             yield
@@ -41,12 +44,24 @@ def write_lock(repository: Repository) -> Generator[None]:
             _held.discard(holder)
 
 
-def contents(snapshot: Snapshot, paths: Iterable[str]) -> Plan:
-    return {path: snapshot.read(path) if path in snapshot.files else None for path in paths}
+def content_of(snapshot: Snapshot, path: str) -> bytes | None:
+    return snapshot.read(path) if path in snapshot.files else None
+
+
+def refuse_ignored(snapshot: Snapshot, paths: Iterable[str]) -> None:
+    """memvet would never see a new file that git ignores, and no commit would have it."""
+    new = "".join(f"{path}\0" for path in paths if path not in snapshot.files)
+    # It exits 128 for a path behind a symlink, which the writer refuses in plainer words.
+    command = ("--no-literal-pathspecs", "check-ignore", "-z", "--stdin")
+    git = snapshot.repository.git
+    if ignored := new and git.run(*command, stdin=os.fsencode(new), ok=(0, 1, 128)):
+        raise Refused(
+            f"git ignores {split_names(ignored)[0]}; memvet keeps it in git, so un-ignore it"
+        )
 
 
 def apply_plan(snapshot: Snapshot, plan: Mapping[str, bytes | None]) -> None:
-    write_files(snapshot.repository, plan, contents(snapshot, plan))
+    write_files(snapshot.repository, plan, {path: content_of(snapshot, path) for path in plan})
 
 
 def write_files(
@@ -69,15 +84,6 @@ def write_files(
                 content = rewrite(present, as_text(content))
             due[path] = content
         _commit(repository.root, due)
-
-
-def _acquire(lock: int) -> None:
-    deadline = time.monotonic() + LOCK_WAIT_SECONDS
-    while time.monotonic() < deadline:
-        with suppress(BlockingIOError):
-            return fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        time.sleep(0.01)
-    raise MemvetError(f"another memvet has been writing for {LOCK_WAIT_SECONDS} seconds; try again")
 
 
 def _locate(repository: Repository, path: str) -> str:

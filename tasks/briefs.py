@@ -7,13 +7,11 @@ from ..memories.catalog import Catalog
 from ..memories.model import Memory
 from .drafts import basis, locate
 from .errors import NoSuchTask
-from .exhibits import Excerpt, Exhibit, exhibit
+from .exhibits import Exhibit, exhibit
 from .leases import RELEASED
 from .listing import get_task, list_events, proposals_of
 from .model import Proposal, Task
 from .queue import Queue
-
-__all__ = ["Brief", "Excerpt", "Exhibit", "brief"]
 
 # Further findings are given without code, to keep a brief within an assistant's context.
 _FULL_EXHIBITS = 12

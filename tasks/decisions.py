@@ -1,4 +1,4 @@
-"""A person's other answers: no, not now, false alarm, and taking an answer back."""
+"""A person's other answers: no, not now, and false alarm."""
 
 from collections.abc import Collection
 from datetime import date, datetime
@@ -13,9 +13,9 @@ from .patches import edits_of
 from .queue import Queue
 from .states import UNDECIDED
 from .store import Store
-from .undoing import last_decision, undo
+from .undoing import last_decision
 
-__all__ = ["allowed", "dismiss", "reject", "snooze", "undo"]
+SNOOZE_DAYS = 14
 
 
 def allowed(store: Store, task: Task) -> set[str]:

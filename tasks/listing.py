@@ -2,14 +2,14 @@
 
 import posixpath
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
-from typing import Generic, NamedTuple, TypeVar
+from typing import NamedTuple
 
 from sqlalchemy import ColumnElement, Connection, func, or_, select
 
 from ..codebase.errors import MemvetError
 from ..codebase.snapshot import ancestors
 from ..memories.model import SEVERITIES, Severity
+from ..memories.paging import Page, offset_of
 from . import schema
 from .errors import NoSuchTask
 from .model import Event, Intent, Proposal, ReasonKind, Task
@@ -17,8 +17,6 @@ from .rows import Condition, as_task, select_intents, select_proposals, select_t
 from .schema import MAX_ID, events, intents, proposals, task_counts, tasks
 from .states import LIVE, STATES, State
 from .store import Store
-
-T = TypeVar("T")
 
 MOST_URGENT_FIRST = (tasks.c.urgency, tasks.c.since, tasks.c.id)
 _LARGEST_GROUPS = 10
@@ -37,18 +35,6 @@ class Filter(NamedTuple):
     text: str | None = None
 
 
-@dataclass(frozen=True)
-class Page(Generic[T]):
-    items: list[T]
-    total: int
-    page: int
-    size: int
-
-    @property
-    def pages(self) -> int:
-        return max(1, -(-self.total // self.size))
-
-
 class FixGroup(NamedTuple):
     """The mechanical suggestions that one commit caused."""
 
@@ -65,15 +51,20 @@ def list_tasks(store: Store, where: Filter, page: int = 1, size: int = 50) -> Pa
         tasks.c.state.in_(where.states),
         *narrowing,
     ]
+    start = _offset(page, size)
     ids = select(tasks.c.id).where(*conditions).order_by(*MOST_URGENT_FIRST)
+    chosen = tasks.c.id.in_(ids.offset(start).limit(size).correlate(None))
     with store.read() as db:
-        if narrowing:
+        rows = db.execute(task_query(chosen).order_by(*MOST_URGENT_FIRST)).mappings()
+        found = list(map(as_task, rows))
+        if len(found) < size and (found or not start):
+            # The last page tells the total, and counting would read every task once more.
+            total = start + len(found)
+        elif narrowing:
             total = db.scalar(select(func.count()).select_from(tasks).where(*conditions)) or 0
         else:
             total = sum(map(_counts(db, where.repositories).__getitem__, set(where.states)))
-        chosen = tasks.c.id.in_(ids.offset(_offset(page, size)).limit(size).correlate(None))
-        rows = db.execute(task_query(chosen).order_by(*MOST_URGENT_FIRST)).mappings()
-        return Page(list(map(as_task, rows)), total, page, size)
+    return Page(found, page, size, total)
 
 
 def get_task(store: Store, task_id: int) -> Task:
@@ -132,7 +123,7 @@ def list_events(
     with store.read() as db:
         total = db.scalar(select(func.count()).select_from(events).where(*conditions)) or 0
         rows = db.execute(query.offset(_offset(page, size)).limit(size)).mappings()
-        return Page([Event(**row) for row in rows], total, page, size)
+        return Page([Event(**row) for row in rows], page, size, total)
 
 
 def fix_groups(
@@ -199,6 +190,4 @@ def _among(column: ColumnElement[str], names: Collection[str] | None) -> Conditi
 
 
 def _offset(page: int, size: int) -> int:
-    if page < 1 or size < 1:
-        raise MemvetError("a page's number and size start at 1")
-    return min((page - 1) * size, MAX_ID)
+    return min(offset_of(page, size), MAX_ID)

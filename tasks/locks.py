@@ -1,32 +1,21 @@
 """Named locks that the system frees when their holder dies, so that a kill needs no clean-up."""
 
-import fcntl
 import hashlib
 import os
-import time
 from collections.abc import Callable, Generator
 from contextlib import contextmanager
 
 from sqlalchemy import BigInteger, Engine, func, literal, select
 
+from ..memories.locks import taken_within, try_lock
 from .errors import Busy
-
-_PAUSE_SECONDS = 0.02
 
 
 @contextmanager
 def file_lock(folder: str, name: str, seconds: float) -> Generator[None]:
     os.makedirs(folder, exist_ok=True)
     with open(os.path.join(folder, _digest(name).hex()), "ab") as file:
-
-        def take() -> bool:
-            try:
-                fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
-            except BlockingIOError:
-                return False
-            return True
-
-        _wait_for(take, name, seconds)
+        _wait_for(lambda: try_lock(file.fileno()), name, seconds)
         yield
 
 
@@ -44,8 +33,5 @@ def _digest(name: str) -> bytes:
 
 
 def _wait_for(take: Callable[[], object], name: str, seconds: float) -> None:
-    deadline = time.monotonic() + seconds
-    while not take():
-        if time.monotonic() >= deadline:
-            raise Busy(f"another {name} is under way; try again when it has finished")
-        time.sleep(_PAUSE_SECONDS)
+    if not taken_within(seconds, take):
+        raise Busy(f"another {name} is under way; try again when it has finished")

@@ -6,14 +6,11 @@ from difflib import SequenceMatcher, unified_diff
 
 from ..codebase.errors import Unreadable
 from ..codebase.snapshot import Snapshot, as_text
+from ..memories.writer import content_of
 from .columns import storable
 from .model import FileEdit
 
 _CONTEXT = 3
-
-
-def content_of(snapshot: Snapshot, path: str) -> bytes | None:
-    return snapshot.read(path) if path in snapshot.files else None
 
 
 def edits_of(snapshot: Snapshot, plan: Mapping[str, bytes | None]) -> list[FileEdit]:

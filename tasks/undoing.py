@@ -7,10 +7,11 @@ from sqlalchemy import Connection, select, update
 
 from ..codebase.errors import Refused
 from ..codebase.snapshot import Snapshot
+from ..memories.writer import content_of
 from .delivery import deliver, mark, record_intent, turn_to_deliver
 from .ledger import Ledger, writing
 from .model import FileEdit, Intent, Task
-from .patches import content_of, reverted, shows
+from .patches import reverted, shows
 from .queue import Queue
 from .rows import select_intents
 from .schema import events, intents, proposals

@@ -8,7 +8,8 @@ from .health import Health
 from .model import Event, Intent, Proposal, Task
 
 if TYPE_CHECKING:
-    from .briefs import Brief, Exhibit
+    from .briefs import Brief
+    from .exhibits import Exhibit
 
 
 def task_json(task: Task) -> dict[str, Any]:

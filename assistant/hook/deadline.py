@@ -11,6 +11,8 @@ import time
 from collections.abc import Callable, Generator
 from contextlib import contextmanager
 
+from ...memories.locks import try_lock
+
 # Hands the answer over; False if nobody waits for it any more.
 Deliver = Callable[[str], bool]
 
@@ -40,9 +42,7 @@ def within(seconds: float, work: Callable[[Deliver], None]) -> str:
 def turn(lock_path: str, patience: float) -> Generator[bool]:
     """One hook at a time. False, at once, if the present one has already outlasted `patience`."""
     with open(lock_path, "a") as lock:
-        try:
-            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
+        if not try_lock(lock.fileno()):
             if time.time() - os.path.getmtime(lock_path) > patience:
                 yield False
                 return

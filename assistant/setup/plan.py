@@ -11,6 +11,7 @@ from ...memories.formats.locations import decision_records
 from ...memories.model import Problem
 from ...memories.rewriting import rewrite
 from ...memories.settings import SETTINGS_FILE, Settings
+from ...memories.writer import content_of
 from .editors import EDITORS
 from .toml import parse, table_at
 
@@ -37,7 +38,7 @@ def plan_setup(
     for name, addition in additions.items():
         try:
             path = _real_path(snapshot, name)
-            old = setup.files.get(path) or (snapshot.read(path) if path in snapshot.files else b"")
+            old = setup.files.get(path) or content_of(snapshot, path) or b""
             if (text := addition(as_text(old))) != as_text(old):
                 setup.files[path] = rewrite(old, text)
         except MemvetError as error:

@@ -7,7 +7,8 @@ from pydantic import Field
 from ...checks.audit import audit
 from ...checks.findings import Finding
 from ...memories.globs import covers
-from ..results import FindingResult, Paged, Result, next_page
+from ...memories.paging import paged
+from ..results import FindingResult, Paged, Result
 from ..workspace import Workspace
 from .arguments import Line, Page
 
@@ -44,11 +45,11 @@ def check_memories(
     findings = [finding for finding in report.findings if _concerns(finding, folder)]
     findings.sort(key=lambda finding: finding.level != "contradiction")
     contradictions = sum(finding.level == "contradiction" for finding in findings)
-    shown = findings[(page - 1) * _PAGE_SIZE : page * _PAGE_SIZE]
+    shown = paged(findings, page, _PAGE_SIZE)
     return Checked(
-        findings=[FindingResult.model_validate(finding) for finding in shown],
+        findings=[FindingResult.model_validate(finding) for finding in shown.items],
         total=len(findings),
-        next_page=next_page(page, _PAGE_SIZE, len(findings)),
+        next_page=shown.next_page,
         contradictions=contradictions,
         suspects=len(findings) - contradictions,
         unreadable=[Unread.model_validate(p) for p in catalog.collection.problems[:_PAGE_SIZE]],

@@ -11,9 +11,10 @@ from ...checks.findings import Finding
 from ...codebase.errors import Refused
 from ...memories.decay import Standing, standings
 from ...memories.model import Lifespan, Memory, MemoryType, Origin, Severity, Status, Trust
-from ...memories.retrieval import Query, paged, search
+from ...memories.paging import paged
+from ...memories.retrieval import Query, search
 from ...memories.views import memory_json
-from ..results import Paged, Result, clipped, next_page
+from ..results import Paged, Result, clipped
 from ..workspace import Workspace
 from .arguments import Line, Lines, Location, MemoryName, Page
 
@@ -106,16 +107,17 @@ def search_memories(
     """Find memories by words in their title or text, best first. read_memory gives the text."""
     catalog = workspace.catalog()
     ranked = search(catalog, _query(workspace, query, path, None, tags), workspace.today)
-    shown = paged(ranked, page, _SEARCH_PAGE).items
-    standing = standings(catalog.snapshot, shown, workspace.today)
+    shown = paged(ranked, page, _SEARCH_PAGE)
+    standing = standings(catalog.snapshot, shown.items, workspace.today)
     found = audit(catalog.snapshot, catalog.memories, catalog.settings, only=standing).findings
     wrong = [finding for finding in found if finding.level == "contradiction"]
     return Found(
         memories=[
-            Listed.of(m, standing[m.id], [f for f in wrong if f.memory == m.id]) for m in shown
+            Listed.of(m, standing[m.id], [f for f in wrong if f.memory == m.id])
+            for m in shown.items
         ],
         total=len(ranked),
-        next_page=next_page(page, _SEARCH_PAGE, len(ranked)),
+        next_page=shown.next_page,
     )
 
 
@@ -128,12 +130,13 @@ def read_memory(workspace: Workspace, memory: MemoryName, page: Page = 1) -> Who
             f"{entry.memory.id} is withheld, for low trust with high severity; "
             "a person can read it with `memvet memory show`"
         )
+    part = paged(entry.text, page, _TEXT_PAGE)
     return Whole.of(
         entry.memory,
         entry.standing,
         entry.corrections,
-        text=entry.text[(page - 1) * _TEXT_PAGE : page * _TEXT_PAGE],
-        next_page=next_page(page, _TEXT_PAGE, len(entry.text)),
+        text="".join(part.items),
+        next_page=part.next_page,
     )
 
 

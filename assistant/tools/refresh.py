@@ -10,7 +10,7 @@ from ...tasks.listing import Filter, list_tasks
 from ...tasks.model import Change, Flag
 from ...tasks.states import LIVE, State
 from ..briefing import Claim, briefing
-from ..results import Paged, ProposalResult, TaskResult, next_page
+from ..results import Paged, ProposalResult, TaskResult
 from ..workspace import Workspace
 from .arguments import (
     Line,
@@ -47,7 +47,7 @@ def list_refresh_tasks(
     return Tasks(
         tasks=[TaskResult.of(task) for task in found.items],
         total=found.total,
-        next_page=next_page(page, _PAGE_SIZE, found.total),
+        next_page=found.next_page,
     )
 
 

@@ -1,12 +1,10 @@
 """Options that several actions share."""
 
 import argparse
-import os
 
-from ...codebase.errors import MemvetError
 from ...codebase.repository import Repository
-from ...memories.fields import CHOICES, from_root
-from ...memories.globs import covers
+from ...memories.fields import CHOICES
+from ..options import from_here
 
 _SCOPES = {
     "path": "a file or folder; a leading / is the repository's root",
@@ -47,18 +45,9 @@ def scope_of(repository: Repository, args: argparse.Namespace) -> dict[str, tupl
     given = {name: getattr(args, name) for name in _SCOPES if getattr(args, name)}
     return {
         f"{name}s": tuple(
-            _from_here(repository, value) if name in ("path", "glob") else value
+            from_here(repository, value) if name in ("path", "glob") else value
             for value in values
             if value.strip()
         )
         for name, values in given.items()
     }
-
-
-def _from_here(repository: Repository, written: str) -> str:
-    if written.startswith("/") and covers(repository.root, written):
-        written = written.removeprefix(repository.root) or "/"
-    path = from_root(written, os.path.relpath(os.getcwd(), repository.root))
-    if covers("..", path):
-        raise MemvetError(f"{written} is outside the repository")
-    return path

@@ -1,16 +1,14 @@
 """`verify`, `link`, `delete`, `restore` and `purge`."""
 
 import argparse
-import sys
 
 from ...checks.verification import verify
 from ...codebase.errors import Refused
 from ...codebase.repository import Repository
 from ...memories import store
 from ...memories.catalog import Catalog, expect
-from ..terminal import one_line
+from ..terminal import confirmed, one_line
 from .arguments import add_allow_duplicate, add_expect_version, add_name
-from .editor import ask
 from .output import report_change, today
 
 
@@ -69,8 +67,8 @@ def purge(repository: Repository, args: argparse.Namespace) -> None:
     catalog = Catalog(repository.working_tree())
     memory = catalog.find(args.name)
     expect(memory, args.expect_version)
-    question = one_line(f"Remove {memory.id}, {memory.title!r}, for good? [y/N] ")
-    if not args.yes and not (sys.stdin.isatty() and ask(question) == "y"):
+    question = one_line(f"Remove {memory.id}, {memory.title!r}, for good?")
+    if not args.yes and not confirmed(question):
         raise Refused(
             f"{memory.id} was not purged: that cannot be undone, so confirm it or pass --yes"
         )

@@ -14,15 +14,10 @@ from ...memories.catalog import VersionConflict
 from ...memories.documents import as_document
 from ...memories.model import Memory
 from ...memories.parsing import checked_text
+from ..terminal import ask
 from .output import note
 
 _CHOICES = "[r]eload it and edit again, [k]eep your text aside and stop, or [o]verwrite it? "
-
-
-def ask(question: str) -> str:
-    """The first letter of the answer; nothing at the end of input."""
-    print(question, end="", file=sys.stderr, flush=True)
-    return sys.stdin.readline().strip().lower()[:1]
 
 
 def compose(repository: Repository, text: str, save: Callable[[str], Memory]) -> Memory:
@@ -58,7 +53,7 @@ def _saved(memory: Memory, save: Callable[[str, Memory], Memory], text: str) -> 
             return save(text, memory)
         except VersionConflict as conflict:
             note(f"{memory.id} was changed while you were editing it.")
-            answer, memory = ask(_CHOICES), conflict.current
+            answer, memory = (ask(_CHOICES) or "").lower()[:1], conflict.current
             if answer == "r":
                 raise _Reload(memory) from conflict
             if answer != "o":

@@ -6,12 +6,13 @@ from ...checks.audit import as_json
 from ...checks.context import context_text, get_context
 from ...codebase.repository import Repository
 from ...memories.catalog import Catalog
-from ...memories.retrieval import Query, expanded, paged, search
+from ...memories.paging import paged
+from ...memories.retrieval import Query, expanded, search
 from ...memories.views import memory_json
+from ..options import add_outside
 from ..terminal import plain, print_json
 from .arguments import add_scope, scope_of
 from .output import note, paging, report_problems, show_page, today
-from .outside import add_outside
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

@@ -6,14 +6,16 @@ from collections.abc import Mapping
 from datetime import date
 from typing import Any
 
+from ...codebase.plurals import counted
 from ...codebase.snapshot import Snapshot
 from ...memories.catalog import Catalog
 from ...memories.decay import Standing, standing, standings
 from ...memories.model import Memory
-from ...memories.retrieval import Page, withheld
+from ...memories.paging import Page
+from ...memories.retrieval import withheld
 from ...memories.views import memory_json
 from ..options import now
-from ..terminal import Style, counted, one_line, paint, plain, print_json
+from ..terminal import Style, one_line, paint, plain, print_json, warn
 
 _WIDEST_ID = 40
 
@@ -28,7 +30,7 @@ def note(message: str) -> None:
 
 def report_problems(catalog: Catalog) -> None:
     for problem in catalog.collection.problems:
-        note(f"memvet: {one_line(problem.file)}: {problem.message}")
+        warn(f"{problem.file}: {problem.message}")
 
 
 def report_change(snapshot: Snapshot, verb: str, memory: Memory, args: argparse.Namespace) -> None:

@@ -2,16 +2,19 @@
 
 import argparse
 import difflib
+import textwrap
 
 from ...codebase.repository import Repository
 from ...memories.catalog import Catalog
 from ...memories.decay import standings
-from ...memories.retrieval import Query, in_scope, paged
+from ...memories.paging import paged
+from ...memories.retrieval import Query, in_scope
 from ...memories.versions import Version, credited, versions
-from ..terminal import one_line, paint, plain, print_json
+from ..options import add_outside
+from ..reports.patch import painted
+from ..terminal import one_line, paint, print_json
 from .arguments import add_choices, add_name, add_scope, scope_of
 from .output import report_problems, show_memory, show_page, today
-from .outside import add_outside
 
 _TRAITS = ("type", "lifespan", "trust", "severity", "status")
 _CONDITIONS = ("overdue", "expired", "verified")
@@ -85,6 +88,5 @@ def _described(version: Version) -> str:
 
 
 def _print_diff(old: str, new: str) -> None:
-    for line in list(difflib.unified_diff(old.splitlines(), new.splitlines(), lineterm=""))[2:]:
-        changed = line[0] in "+-"
-        print("   ", paint(line, "green" if line[0] == "+" else "red") if changed else plain(line))
+    lines = list(difflib.unified_diff(old.splitlines(), new.splitlines(), lineterm=""))[2:]
+    print(textwrap.indent(painted("\n".join(lines)), "    "))

@@ -1,6 +1,5 @@
 """The answers that a reviewer can give at the terminal."""
 
-import sys
 from collections.abc import Callable
 from datetime import datetime, timedelta
 from functools import partial
@@ -8,12 +7,13 @@ from functools import partial
 from ...memories.model import Memory
 from ...tasks.approvals import approve, settle
 from ...tasks.briefs import Brief
-from ...tasks.decisions import dismiss, reject, snooze, undo
+from ...tasks.decisions import SNOOZE_DAYS, dismiss, reject, snooze
 from ...tasks.model import Action, Change
 from ...tasks.queue import Queue
+from ...tasks.undoing import undo
 from ..memory.editor import compose
-from ..terminal import one_line, paint
-from .session import SNOOZE_DAYS, reviewer
+from ..terminal import ask, one_line, paint
+from .session import reviewer
 from .showing import delivery_line, numbered
 
 
@@ -105,8 +105,7 @@ class Answers:
 
 
 def _read(question: str) -> str:
-    print(question, end="", flush=True)
-    if line := sys.stdin.readline():
-        return line.strip()
-    print()
-    raise Quit
+    if (answer := ask(question)) is None:
+        print()
+        raise Quit
+    return answer

@@ -10,9 +10,7 @@ from ...tasks.model import Task
 from ...tasks.queue import Queue, open_queue
 from ...tasks.views import task_json
 from ..options import add_as_of, add_format, open_repository
-from ..terminal import one_line, print_json
-
-SNOOZE_DAYS = 14
+from ..terminal import ask, one_line, print_json
 
 
 @contextmanager
@@ -54,5 +52,4 @@ def reason_for(args: argparse.Namespace) -> str:
         return args.reason
     if not sys.stdin.isatty():
         return "no reason given"
-    print("Reason: ", end="", file=sys.stderr, flush=True)
-    return sys.stdin.readline()
+    return ask("Reason: ") or ""

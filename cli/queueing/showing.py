@@ -4,7 +4,8 @@ import shutil
 from collections.abc import Iterable
 
 from ...memories.model import Memory
-from ...tasks.briefs import Brief, Exhibit
+from ...tasks.briefs import Brief
+from ...tasks.exhibits import Exhibit
 from ...tasks.model import Event, Intent, Proposal, Task
 from ...tasks.states import State
 from ..reports.full import render_finding

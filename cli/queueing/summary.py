@@ -2,10 +2,11 @@
 
 from collections.abc import Iterable, Mapping
 
+from ...codebase.plurals import counted
 from ...tasks.health import Health
 from ...tasks.model import Intent
 from ...tasks.states import LIVE, State
-from ..terminal import counted, one_line
+from ..terminal import one_line
 
 
 def findings_line(health: Health) -> str:

@@ -3,17 +3,13 @@
 from ...checks.findings import Finding
 from ...checks.policy import Outcome
 from ..terminal import Style, one_line, paint
-from .entries import Entry, Label, entries, finding_entry, summary
+from .entries import Entry, Label, entries, summary
 
 COLOURS: dict[Label, Style] = {"error": "red", "warning": "yellow", "note": "cyan"}
 
 
 def render(outcome: Outcome) -> str:
     return "\n".join([*map(entry_line, entries(outcome)), " ".join(summary(outcome))])
-
-
-def finding_line(finding: Finding) -> str:
-    return entry_line(finding_entry(finding, finding.level == "contradiction"))
 
 
 def entry_line(entry: Entry) -> str:

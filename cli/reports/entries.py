@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 from ...checks.findings import Evidence, Finding
 from ...checks.notices import Notice
 from ...checks.policy import Outcome
-from ..terminal import counted
+from ...codebase.plurals import counted
 
 # Only what fails the check is an error.
 Label = Literal["error", "warning", "note"]
@@ -98,7 +98,7 @@ def summary(outcome: Outcome) -> list[str]:
         sentences.append(f"{counted(tally.known, 'finding')} known from {source}{shown}.")
     if tally.silenced:
         sentences.append(f"{counted(tally.silenced, 'finding')} ignored, dismissed or answered.")
-    if outcome.policy.severity != "none":
+    if outcome.policy.severity != "none" and tally.guarded:
         guarded = counted(tally.guarded, "memory", "memories")
         sentences.append(f"Only {guarded} of severity {outcome.policy.severity} or above can fail.")
     return sentences

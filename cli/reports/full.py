@@ -4,8 +4,9 @@ import unicodedata
 
 from ...checks.findings import Evidence, Finding
 from ...checks.policy import Outcome
+from ...codebase.plurals import counted
 from ...codebase.snapshot import Snapshot
-from ..terminal import Style, counted, one_line, paint
+from ..terminal import Style, one_line, paint
 from .concise import COLOURS, entry_line, tag
 from .entries import Entry, advice, entries, finding_entry, place, summary
 

@@ -4,7 +4,8 @@ import re
 
 from ...checks.findings import Finding
 from ...checks.policy import Outcome
-from ..terminal import counted, one_line
+from ...codebase.plurals import counted
+from ..terminal import one_line
 from .entries import Entry, entries, summary
 
 # GitHub refuses a comment of more than 65,536 characters.

@@ -13,7 +13,8 @@ from ...memories.catalog import Catalog, folded
 from ...memories.decay import Standing, standing, standings
 from ...memories.fields import CHOICES, from_root
 from ...memories.model import Memory
-from ...memories.retrieval import Query, paged, search
+from ...memories.paging import paged
+from ...memories.retrieval import Query, search
 from ...memories.versions import versions
 from ...tasks.listing import Filter, list_events, list_tasks
 from .visit import Visit, get

@@ -10,6 +10,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 from starlette.responses import Response
 
+from ...codebase.plurals import counted
 from ...tasks.remotes import redact
 from .diffs import diff_listing, word_diff
 from .markup import listing, prose, short_path, visible
@@ -26,10 +27,6 @@ def _assets(pattern: str) -> Markup:
 
 def _hash(source: str) -> str:
     return f"'sha256-{base64.b64encode(hashlib.sha256(source.encode()).digest()).decode()}'"
-
-
-def counted(number: int, noun: str, plural: str | None = None) -> str:
-    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 
 
 def sentence(message: str) -> str:

@@ -8,7 +8,7 @@ from starlette.responses import Response
 from starlette.routing import Route
 
 from ...codebase.errors import MemvetError
-from ...tasks import approvals, decisions
+from ...tasks import approvals, decisions, undoing
 from ...tasks.briefs import Brief, brief
 from ...tasks.listing import Filter, intents_of, list_events, list_tasks, proposals_of
 from ...tasks.model import Action, Change, Task
@@ -18,7 +18,6 @@ from .visit import Visit, get, post, status_of
 
 _PATH = "/r/{repository}/tasks/{task}"
 _WITHOUT_TEXT: tuple[Action, ...] = ("confirm", "archive")
-_USUAL_SNOOZE = timedelta(days=7)
 
 
 def task_page(visit: Visit, status: int = 200, problem: str | None = None) -> Response:
@@ -39,7 +38,7 @@ def task_page(visit: Visit, status: int = 200, problem: str | None = None) -> Re
         events=list_events(store, task=task.id).items,
         allowed=decisions.allowed(store, task),
         neighbours=_neighbours(visit, task),
-        snooze_until=visit.now.date() + _USUAL_SNOOZE,
+        snooze_until=visit.now.date() + timedelta(days=decisions.SNOOZE_DAYS),
     )
 
 
@@ -68,7 +67,7 @@ def snooze(visit: Visit, queue: Queue, task: Task) -> None:
 
 
 def undo(visit: Visit, queue: Queue, task: Task) -> None:
-    decisions.undo(queue, task.id, **visit.signature)
+    undoing.undo(queue, task.id, **visit.signature)
 
 
 def _route(decide: Callable[[Visit, Queue, Task], None]) -> Route:

@@ -4,9 +4,9 @@ import pytest
 
 from memvet.codebase.errors import Refused
 from memvet.tasks.approvals import approve
-from memvet.tasks.decisions import undo
 from memvet.tasks.listing import intents_of
 from memvet.tasks.model import FileEdit
+from memvet.tasks.undoing import undo
 from support.assistants import AGENTS, with_stale_memory
 from support.daemons import publish
 from support.repos import Repo

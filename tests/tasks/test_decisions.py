@@ -4,7 +4,8 @@ from datetime import date
 import pytest
 
 from memvet.codebase.errors import MemvetError, Refused
-from memvet.tasks.decisions import allowed, dismiss, reject, snooze, undo
+from memvet.tasks.decisions import allowed, dismiss, reject, snooze
+from memvet.tasks.undoing import undo
 from support.queues import AUTH, CODE, MENDED, NOTES, stored
 
 

@@ -7,10 +7,10 @@ import sys
 from sqlalchemy import Engine, event, func, select
 
 from memvet.tasks import schema
-from memvet.tasks.decisions import undo
 from memvet.tasks.listing import intents_of
 from memvet.tasks.model import Change
 from memvet.tasks.proposals import propose_change
+from memvet.tasks.undoing import undo
 from support.queues import AUTH, CODE, MENDED, NOTES, RENAMED, STYLE, UPLOADS, die, exit_code
 
 

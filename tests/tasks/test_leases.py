@@ -5,11 +5,11 @@ import pytest
 from memvet.codebase.errors import Refused
 from memvet.codebase.repository import Repository
 from memvet.tasks import leases
-from memvet.tasks.decisions import undo
 from memvet.tasks.errors import NoSuchTask
 from memvet.tasks.listing import count_by_state, list_events
 from memvet.tasks.model import Change
 from memvet.tasks.proposals import propose
+from memvet.tasks.undoing import undo
 from memvet.tasks.waiting import Waiting, read_waiting
 from support.queues import MENDED, exit_code
 

@@ -16,12 +16,13 @@ from hypothesis.stateful import (
 
 from memvet.codebase.errors import Refused
 from memvet.tasks import leases
-from memvet.tasks.decisions import reject, undo
+from memvet.tasks.decisions import reject
 from memvet.tasks.listing import count_by_state, list_events
 from memvet.tasks.model import Change
 from memvet.tasks.proposals import propose
 from memvet.tasks.states import MOVES, STATES
 from memvet.tasks.store import sqlite_url
+from memvet.tasks.undoing import undo
 from support.queues import STYLE, Desk
 from support.repos import Repo
 

@@ -1,0 +1,5 @@
+"""Counts in words, for the terminal and the page alike."""
+
+
+def counted(number: int, noun: str, plural: str | None = None) -> str:
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"

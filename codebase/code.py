@@ -19,6 +19,7 @@ from .snapshot import Snapshot, ancestors, as_text
 from .touches import word_keys
 from .tree import Tree
 from .word_index import WordIndex
+from .words import words_in
 
 if TYPE_CHECKING:
     from pathspec import GitIgnoreSpec
@@ -50,6 +51,17 @@ def shared(function: "Callable[Concatenate[Code, P], T]") -> "Callable[Concatena
     return ask
 
 
+def lasting(function: "Callable[Concatenate[Code, P], T]") -> "Callable[Concatenate[Code, P], T]":
+    """Marks a function of its arguments alone, among them the ids of the blobs that it reads."""
+
+    @wraps(function)
+    def ask(code: "Code", *args: P.args, **options: P.kwargs) -> T:
+        key = f"{function.__module__}.{function.__name__}:{code.recall.version}:{args}{options}"
+        return code.remember(key, lambda: function(code, *args, **options))
+
+    return ask
+
+
 def ask_again(code: "Code", name: Any) -> None:
     """`name` is that of a result which `shared` kept."""
     module, function, args, options = name
@@ -71,20 +83,15 @@ class Code:
         self._derive = lru_cache(_BLOBS_AT_HAND // 4)(self._derive_afresh)
         self.shallow = snapshot.repository.shallow
 
-    def shared(self, name: str, compute: Callable[[], T]) -> T:
-        """An answer that many memories need, worked out once and kept between runs.
-
-        `name` says all that it depends on, apart from questions put to this object.
-        """
-        return self.recall.result(f"shared {name}", compute)
-
     def fact(self, path: str, blob: str, derive: Callable[..., T], *args: str) -> T:
         """`derive(path, content, *args)`, a module-level function of `codebase`, kept by blob."""
         key = ":".join((_versioned(derive), path.rpartition("/")[2], blob, *args))
+        return self.remember(key, lambda: derive(path, self.content(path, blob), *args))
+
+    def remember(self, key: str, compute: Callable[[], T]) -> T:
+        """For a value of which `key` says all that it depends on."""
         if key not in self._facts:
-            self._facts[key] = self._snapshot.repository.cache.remember(
-                key, lambda: derive(path, self.content(path, blob), *args)
-            )
+            self._facts[key] = self._snapshot.repository.cache.remember(key, compute)
         return self._facts[key]
 
     def derived(self, path: str, blob: str, derive: Callable[[str, bytes], bytes]) -> bytes:
@@ -93,8 +100,9 @@ class Code:
 
     # The present.
 
-    def blob(self, path: str) -> str | None:
-        self._note(f"file:{path}")
+    def blob(self, path: str, whole: bool = True) -> str | None:
+        """Without `whole`, edits go unnoticed: a shared question must cover all that is read."""
+        self._note(f"file:{path}" if whole else f"path:{path}")
         return self._snapshot.files.get(path)
 
     def content(self, path: str, blob: str | None = None) -> bytes:
@@ -163,7 +171,7 @@ class Code:
 
     def files_with(self, text: str) -> list[str]:
         """Code files that have every word of `text`, in any letter case, in comments too."""
-        self._note(*word_keys(text.encode()))
+        self._note(*word_keys("word", words_in(text.encode())))
         return self._words.files_with(text)
 
     def words_around(self, piece: str) -> list[str]:
@@ -194,6 +202,13 @@ class Code:
         self._note(f"file:{path}")
         return self._history.changes(path)
 
+    def changed_after(self, path: str, position: int) -> bool:
+        later = [c.position for c in self._history.changes(path)[-2:] if c.position > position]
+        # Once a commit makes it true, it stays true.
+        if not later or later[0] == self.now:
+            self._note(f"file:{path}")
+        return bool(later)
+
     def changes_under(self, folder: str) -> list[Change]:
         self._note(f"under:{folder}")
         return self._history.changes_under(folder)
@@ -204,13 +219,14 @@ class Code:
         return self._history.changes_at(position)
 
     def blob_at(self, path: str, position: int) -> str | None:
-        self._note(f"file:{path}")
+        if position >= self.now:
+            self._note(f"file:{path}")
         return self._history.blob_at(path, position)
 
-    def versions(self, path: str) -> list[Change]:
-        """The changes that made the present file, from its creation and across renames."""
+    def versions(self, path: str, whole: bool = True) -> list[Change]:
+        """The changes that made the present file, across renames. `whole` is as for `blob`."""
         versions = self._history.versions(path)
-        self._note(f"file:{path}", *(f"file:{version.path}" for version in versions))
+        self.blob(path, whole)
         if any(version.position == self.now and not version.old for version in versions):
             self._note("uncommitted")
         return versions
@@ -248,12 +264,12 @@ class Code:
 
     def removals(self, text: str, since: int) -> list[Change]:
         """Changes to code, from `since` on, whose removed lines have every word of `text`."""
-        self._note(*word_keys(text.encode()))
+        self._note(*word_keys("lost", words_in(text.encode())))
         return self._history.removals(text, since)
 
     def removed_numbers(self, text: str, since: int) -> list[tuple[Change, list[str]]]:
         """As `removals`, each with its removed lines that hold a number."""
-        self._note(*word_keys(text.encode()))
+        self._note(*word_keys("lost", words_in(text.encode())))
         return self._history.removed_numbers(text, since)
 
     def _derive_afresh(self, path: str, blob: str, derive: Callable[[str, bytes], bytes]) -> bytes:

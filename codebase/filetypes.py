@@ -43,7 +43,7 @@ def is_code(path: str) -> bool:
     suffix = suffix_of(path)
     if suffix in SETTINGS_SUFFIXES:
         # Deep in a hidden folder, or among tests, such files are records and not settings.
-        if is_test(path) or (path[0] == "." and path.count("/") >= _SETTINGS_DEPTH):
+        if (path[0] == "." and path.count("/") >= _SETTINGS_DEPTH) or is_test(path):
             return False
     elif suffix not in PROGRAM_SUFFIXES and suffix not in _MARKUP_SUFFIXES:
         name = path.rpartition("/")[2]

@@ -55,7 +55,7 @@ class Recall:
         self._inputs = inputs
         self._redo = redo
         self._cache = snapshot.repository.cache
-        self._version = version + snapshot.repository.boundary
+        self.version = version + snapshot.repository.boundary
         self._commits: list[str] = self._cache.get("runs") or [""] * _SLOTS
         earlier = self._earlier_run()
         same_commit = earlier.edits if earlier and earlier.commit == snapshot.commit else {}
@@ -100,7 +100,7 @@ class Recall:
             commits[turn] = commit
             self._cache.put("runs", commits)
             self._cache.put("next run", (turn + 1) % _SLOTS)
-        run = _Run(self._version, commit, self._edits, self._inputs, results, self._patterns)
+        run = _Run(self.version, commit, self._edits, self._inputs, results, self._patterns)
         self._cache.put(f"run {commits.index(commit)}", run)
 
     def _work(self, name: Hashable, compute: Callable[[], T]) -> T:
@@ -158,7 +158,7 @@ class Recall:
             places = ((self._snapshot.history.position_of(c), c) for c in self._commits if c)
             commit = max(((at, c) for at, c in places if at is not None), default=(0, None))[1]
         run: _Run | None = self._cache.get(f"run {self._commits.index(commit)}") if commit else None
-        return run if run and run[:2] == (self._version, commit) else None
+        return run if run and run[:2] == (self.version, commit) else None
 
     def _untouched(self, run: _Run) -> dict[Hashable, _Result]:
         if not self._changed:
@@ -181,13 +181,12 @@ class Recall:
                 for _, path, old, new in history.changes_at(position):
                     if (count := count + 1) > _MAX_CHANGES:
                         return None
-                    # git's diff may also take a moved line for a removed one.
-                    touched |= change_keys(self._snapshot, path, old, new, set[bytes].union)
+                    touched |= change_keys(self._snapshot, path, old, new, committed=True)
         return touched
 
     def _edit(self, path: str, known: dict[str, _Edit]) -> _Edit:
         old, new = self._snapshot.uncommitted[path], self._snapshot.files.get(path)
         if path in known and known[path].blob == new:
             return known[path]
-        keys = change_keys(self._snapshot, path, old, new, set[bytes].symmetric_difference)
+        keys = change_keys(self._snapshot, path, old, new, committed=False)
         return _Edit(new, frozenset(keys))

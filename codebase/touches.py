@@ -6,7 +6,8 @@
     name:NAME     whether a file or folder of that name exists, anywhere
     stem:NAME     the same, without regard to a file's ending
     in:FOLDER     which files exist below that folder
-    word:WORD     which code has that word, or once lost it
+    word:WORD     which code has that word
+    lost:WORD     which changes removed a line with that word
     uncommitted   the set of uncommitted changes
 
 Two kinds are patterns, which no change can list:
@@ -16,28 +17,25 @@ Two kinds are patterns, which no change can list:
 """
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
+from itertools import takewhile
+from operator import eq
 from zlib import crc32
 
-from .filetypes import is_code
+from .errors import Unreadable
+from .filetypes import is_code, is_program
 from .snapshot import Snapshot, ancestors
-from .words import words_in
+from .words import indexed_words, words_in
 
 PATTERN_KINDS = ("match:", "piece:")
 
-Lines = set[bytes]
 
-
-def word_keys(content: bytes) -> set[str]:
-    return {"word:" + word.decode("latin-1") for word in words_in(content)}
+def word_keys(kind: str, words: Iterable[bytes]) -> set[str]:
+    return {f"{kind}:{word.decode('latin-1')}" for word in words}
 
 
 def change_keys(
-    snapshot: Snapshot,
-    path: str,
-    old: str | None,
-    new: str | None,
-    lines_that_count: Callable[[Lines, Lines], Lines],
+    snapshot: Snapshot, path: str, old: str | None, new: str | None, committed: bool
 ) -> set[str]:
     folders = ["", *ancestors(path)]
     keys = {f"file:{path}", *(f"under:{folder}" for folder in folders)}
@@ -46,9 +44,32 @@ def change_keys(
         keys |= {f"path:{path}", *(f"in:{folder}" for folder in folders)}
         keys |= {key for n in names for key in (f"name:{n}", f"stem:{n.partition('.')[0]}")}
     if is_code(path):
-        lines = lines_that_count(*map(snapshot.distinct_lines, (old, new)))
-        keys |= word_keys(b" ".join(lines))
+        before, after = _content(snapshot, old), _content(snapshot, new)
+        had, has = (indexed_words(content, is_program(path)) for content in (before, after))
+        keys |= word_keys("word", had | has if path in snapshot.links else had ^ has)
+        lines = before.splitlines(), after.splitlines()
+        removed = _disturbed(*lines) if committed else set(lines[0]).difference(lines[1])
+        keys |= word_keys("lost", words_in(b" ".join(removed)))
     return keys
+
+
+def _content(snapshot: Snapshot, blob: str | None) -> bytes:
+    try:
+        return snapshot.blob(blob) if blob else b""
+    except Unreadable:
+        return b""
+
+
+def _disturbed(old: list[bytes], new: list[bytes]) -> list[bytes]:
+    """The lines that git's diff may call removed, which include those that only moved."""
+
+    def same_start(left: list[bytes], right: list[bytes]) -> int:
+        return sum(takewhile(bool, map(eq, left, right)))
+
+    start = same_start(old, new)
+    end = same_start(old[start:][::-1], new[start:][::-1])
+    # A last line also changes when it gains or loses its line end.
+    return old[start : len(old) - end] + old[-1:] + new[-1:]
 
 
 def patterns_touched(touched: set[str], patterns: Iterable[str]) -> set[str]:

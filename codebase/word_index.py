@@ -7,10 +7,9 @@ from .cache import code_version
 from .errors import Unreadable
 from .filetypes import is_code, is_program
 from .snapshot import Snapshot
-from .words import WORD_TABLE, distinct_words, word_query
+from .words import WORD_TABLE, as_row, indexed_words, word_query
 
 _BLOBS_PER_WRITE = 500
-_MAX_SETTINGS_BYTES = 256 * 1024
 
 
 class WordIndex:
@@ -81,8 +80,7 @@ class WordIndex:
             content = self._snapshot.blob(key[:-1])
         except Unreadable:
             return None
-        data = key[-1] == "s" and len(content) > _MAX_SETTINGS_BYTES
-        return "" if data or b"\0" in content[:8000] else distinct_words(content)
+        return as_row(indexed_words(content, is_program=key[-1] == "p"))
 
     def _insert(self, batch: dict[str, str]) -> dict[str, int]:
         rows: dict[str, int] = {}

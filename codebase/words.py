@@ -7,6 +7,7 @@ import string
 
 WORD_TABLE = "fts5(words, content='', detail=none, columnsize=0, tokenize=\"ascii tokenchars '_'\")"
 
+_MAX_SETTINGS_BYTES = 256 * 1024
 _WORD_BYTES = frozenset((string.ascii_letters + string.digits + "_").encode()) | {*range(128, 256)}
 _FOLD = bytes(byte if byte in _WORD_BYTES else 32 for byte in range(256)).lower()
 
@@ -15,8 +16,18 @@ def words_in(content: bytes) -> set[bytes]:
     return set(content.translate(_FOLD).split())
 
 
+def indexed_words(content: bytes, is_program: bool) -> set[bytes]:
+    """None for a binary file, or for settings so large that they must be data."""
+    data = not is_program and len(content) > _MAX_SETTINGS_BYTES
+    return set() if data or b"\0" in content[:8000] else words_in(content)
+
+
 def distinct_words(content: bytes) -> str:
-    return b" ".join(words_in(content)).decode("latin-1")
+    return as_row(words_in(content))
+
+
+def as_row(words: set[bytes]) -> str:
+    return b" ".join(words).decode("latin-1")
 
 
 def word_query(text: str) -> str:

@@ -7,7 +7,7 @@ from difflib import get_close_matches
 from itertools import islice
 from typing import NamedTuple
 
-from ...codebase.code import Code, shared
+from ...codebase.code import Code, lasting, shared
 from ...codebase.filetypes import is_program, is_test
 from ...codebase.history import Change
 from ...codebase.languages import without_comments
@@ -70,7 +70,7 @@ def _suspected_positions(code: Code, step: Step) -> Iterator[int]:
     latest = sorted(changes, key=lambda change: change[:2], reverse=True)[:_MAX_CHANGES_READ]
     seen: set[int] = set()
     for change in latest:
-        if change.position in seen or not _removes_line(code, change, declaring):
+        if change.position in seen or not any(map(declaring.search, _removed(code, change))):
             continue
         if _takes_away(code, change, step.name, variables):
             seen.add(change.position)
@@ -91,11 +91,13 @@ def _declaring_line(step: Step, variables: list[str]) -> re.Pattern[bytes]:
     return re.compile("|".join([quoted, *shapes, *map(re.escape, variables)]).encode())
 
 
-def _removes_line(code: Code, change: Change, pattern: re.Pattern[bytes]) -> bool:
+@lasting
+def _removed(code: Code, change: Change) -> list[bytes]:
+    """The lines that the change took out of a file with a parser in it."""
     old, new = (code.content(change.path, blob) if blob else b"" for blob in change[2:])
     if not has_sign(change.path, old):
-        return False
-    return any(map(pattern.search, Counter(old.split(b"\n")) - Counter(new.split(b"\n"))))
+        return []
+    return [*(Counter(old.split(b"\n")) - Counter(new.split(b"\n")))]
 
 
 def _variables(code: Code, step: Step) -> list[str]:
@@ -103,7 +105,7 @@ def _variables(code: Code, step: Step) -> list[str]:
     places = [c.place for c in interface(code).commands if step.name in c.place.names]
     found: list[str] = []
     for path, line, _ in places[:_MAX_COMMITS_TRIED]:
-        declared = code.fact(path, code.blob(path) or "", declarations)
+        declared = code.fact(path, code.blob(path, whole=False) or "", declarations)
         refs = {f"#{i}" for i, piece in enumerate(declared.pieces) if piece.line == line}
         found += [name for name, targets in declared.symbols if refs.intersection(targets)]
     return found

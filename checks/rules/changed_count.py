@@ -15,7 +15,7 @@ from ..case import Case
 from ..shapes.counts import Count, counts_in, singulars
 from ..shapes.members import counted, fold, owners_named, types
 from ..shapes.timeline import State, Timeline, state_in
-from ..symbols.uses import Defined
+from ..symbols.parts import Defined
 from ..verdicts import Broken, Doubted, Holds, Verdict
 
 _VARIANT_NOUNS = "variant member value kind type state case option".split()

@@ -19,9 +19,10 @@ from ...codebase.languages import language_of
 from ..case import Case
 from ..symbols.bodies import cite
 from ..symbols.claims import NameClaim, is_reference
+from ..symbols.parts import Defined
 from ..symbols.past import Loss, lost_definition, successor
 from ..symbols.resolution import belongs, definition_of, named_in_files
-from ..symbols.uses import Defined, names_a_module, presence
+from ..symbols.uses import names_a_module, presence
 from ..verdicts import Broken, Holds, Unresolved, Verdict
 
 # A sample that defines a name may be inventing it.

@@ -13,20 +13,15 @@ used the name, or merely shares a sentence with it, its loss is a suspect.
 import re
 from collections.abc import Iterator
 
-from ...codebase.code import Code
+from ...codebase.code import Code, shared
 from ...codebase.languages import outline
 from ...codebase.presence import line_of
 from ..case import Case
 from ..symbols.claims import NameClaim, parts_of
+from ..symbols.parts import definitions_in
 from ..symbols.past import Loss, lost_definition, lost_use, successor
 from ..symbols.resolution import Named, belongs, is_home, named_in_files
-from ..symbols.uses import (
-    MAX_FILES,
-    definitions,
-    definitions_in,
-    presence,
-    presence_in,
-)
+from ..symbols.uses import MAX_FILES, definitions, presence, presence_in, presence_now
 from ..verdicts import Broken, Doubted, Holds, Verdict
 
 _WHOLESALE = re.compile(rb"^(?:pub\S* use \S+::\*|export \* from|from \S+ import \*)", re.MULTILINE)
@@ -47,14 +42,9 @@ def check(case: Case) -> Iterator[Verdict]:
 
 
 def _in_file(case: Case, named: Named, path: str) -> Iterator[Verdict]:
-    code, claim, blob = case.code, named.claim, case.code.blob(path)
-    still_used = presence_in(code, path, blob, claim.name) != "none"
-    if still_used and (
-        named.tie != "defined"
-        or not blob
-        or definitions_in(code, path, blob, claim.name)
-        or code.fact(path, blob, outline).incomplete
-    ):
+    code, claim = case.code, named.claim
+    still_used = presence_now(code, path, claim.name) != "none"
+    if still_used and (named.tie != "defined" or _may_define(code, path, claim.name)):
         yield Holds(claim.mention)
         return
     since = case.first_written(claim.mention)
@@ -79,19 +69,31 @@ def _in_file(case: Case, named: Named, path: str) -> Iterator[Verdict]:
             yield Doubted(claim.mention, f"`{claim.name}` is not in `{path}`", evidence=evidence)
 
 
+@shared
+def _may_define(code: Code, path: str, name: str) -> bool:
+    blob = code.blob(path) or ""
+    return bool(definitions_in(code, path, blob, name)) or code.fact(path, blob, outline).incomplete
+
+
+@shared
+def _lacking_owners(code: Code, name: str, qualifier: str) -> set[str] | None:
+    """The files that define the qualifier. None if it may well still have the name."""
+    owners = [d for d in definitions(code, qualifier) or () if d.definition.kind != "function"]
+    places = {owner.path for owner in owners}
+    homes = [p for p in code.files_with(name) if is_home(p, qualifier) or p in places]
+    if len(homes) > MAX_FILES or any(_provides(code, p, name, qualifier) for p in homes):
+        return None
+    members = definitions(code, name, qualifier)
+    if members is None or any(belongs(member, qualifier) for member in members):
+        return None
+    inherits = any(owner.definition.bases for owner in owners)
+    return None if inherits and presence(code, name) == "code" else places
+
+
 def _qualified(case: Case, claim: NameClaim, qualifier: str) -> Iterator[Verdict]:
     code = case.code
-    owners = [d for d in definitions(code, qualifier) or () if d.definition.kind != "function"]
-    users = code.files_with(claim.name)
-    homes = [p for p in users if is_home(p, qualifier) or any(p == o.path for o in owners)]
-    if len(homes) > MAX_FILES or any(_provides(code, p, claim.name, qualifier) for p in homes):
+    if (places := _lacking_owners(code, claim.name, qualifier)) is None:
         return
-    members = definitions(code, claim.name, qualifier)
-    if members is None or any(belongs(member, qualifier) for member in members):
-        return
-    if any(owner.definition.bases for owner in owners) and presence(code, claim.name) == "code":
-        return
-    places = {owner.path for owner in owners}
     changes = [
         change
         for change in code.removals(claim.name, case.born(claim.mention))

@@ -17,7 +17,8 @@ from ..paths.resolution import resolved_paths
 from ..reading.stance import stance
 from ..reading.statement import Mention
 from ..symbols.claims import name_claims
-from ..symbols.uses import Defined, added_at, definitions
+from ..symbols.parts import Defined
+from ..symbols.uses import added_at, definitions
 from ..verdicts import Contradicted, Verdict
 
 # Where the sentence goes on to say in what sense, as in "no `mod.rs` files in new modules".

@@ -14,7 +14,8 @@ from itertools import pairwise
 from ...codebase.code import Code
 from ...codebase.filetypes import is_program, is_test
 from ..case import Case
-from ..symbols.uses import Defined, added_at, definitions_in, spellings
+from ..symbols.parts import Defined, definitions_in
+from ..symbols.uses import added_at, spellings
 from ..values.topics import is_telling
 from ..verdicts import Contradicted, Verdict
 

@@ -13,8 +13,8 @@ from collections.abc import Iterator
 from ..case import Case
 from ..reading.statement import Mention
 from ..symbols.bodies import cite, surviving, tokens
+from ..symbols.parts import Defined, definitions_in
 from ..symbols.resolution import definition_of, named_in_files
-from ..symbols.uses import Defined, definitions_in
 from ..verdicts import Doubted, Verdict
 
 _MOST = 0.6
@@ -36,7 +36,7 @@ def check(case: Case) -> Iterator[Verdict]:
 
 def _compare(case: Case, mention: Mention, now: Defined) -> Iterator[Doubted]:
     code, stamp = case.code, case.memory.stamp
-    versions = code.versions(now.path)
+    versions = code.versions(now.path, whole=False)
     since = max(case.line_written(mention), _verified_at(case))
     earlier = [version for version in versions if version.position <= since]
     if not earlier or earlier[-1] == versions[-1]:

@@ -20,14 +20,8 @@ from ..case import Case
 from ..findings import Evidence
 from ..reading.stance import stance
 from ..symbols.claims import NameClaim, name_claims, parts_of
-from ..symbols.uses import (
-    definitions,
-    definitions_in,
-    names_a_module,
-    presence,
-    presence_in,
-    spellings,
-)
+from ..symbols.parts import definitions_in
+from ..symbols.uses import definitions, names_a_module, presence, presence_in, spellings
 from ..verdicts import Doubted, Verdict
 
 _MAX_CANDIDATES = 30

@@ -6,7 +6,8 @@ from typing import NamedTuple
 from ...codebase.code import Code
 from ...codebase.languages import without_comments
 from ..case import Case
-from ..symbols.uses import Defined, definitions
+from ..symbols.parts import Defined
+from ..symbols.uses import definitions
 from .lists import Listing
 from .members import by_spelling, counted, enums_with, fold, owners_named, types
 from .timeline import State, state_in
@@ -42,7 +43,8 @@ def best_match(case: Case, listing: Listing) -> Match | None:
     code, items = case.code, listing.items
     named = types(code, listing.owner) if listing.owner else owners_named(case, listing.lead, items)
     telling = len(items) > 2 and not listing.owner
-    unnamed = enums_with(code, items, case.born(listing.items[0])) if telling else []
+    names = tuple(item.text for item in items)
+    unnamed = enums_with(code, names, case.born(listing.items[0])) if telling else []
     matches = [
         Match(listing, defined, state, defined in named)
         for defined in dict.fromkeys([*named, *unnamed])

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from itertools import islice
 
@@ -13,7 +13,8 @@ from ...codebase.languages.model import Definition, Kind
 from ..case import Case
 from ..reading.statement import Mention, Statement
 from ..symbols.claims import name_claims, parts_of
-from ..symbols.uses import Defined, definitions, definitions_in
+from ..symbols.parts import Defined, definitions_in, shared_definitions
+from ..symbols.uses import definitions, definitions_now
 from .timeline import State
 
 _MAX_FILES_PARSED = 20
@@ -72,7 +73,7 @@ def _type_names(case: Case) -> dict[Statement | None, list[str]]:
     return found
 
 
-@shared
+@shared_definitions
 def types(code: Code, name: str) -> list[Defined]:
     """Each definition of that name that has members, and those with members inside it."""
     found = definitions(code, name)
@@ -100,32 +101,40 @@ def _in_namesake_files(code: Code, name: str) -> list[Defined]:
     ]
 
 
-def enums_with(code: Code, items: Sequence[Mention], since: int) -> list[Defined]:
+@shared_definitions
+def enums_with(code: Code, items: tuple[str, ...], since: int) -> list[Defined]:
     """The enums that have several of these names, in files that changed after `since`."""
-    names = [item.text for item in items[:_MAX_WORDS_SOUGHT]]
+    names = items[:_MAX_WORDS_SOUGHT]
     hits = Counter(path for name in names for path in _files_with_member(code, name))
     enough = max(2, len(names) * 2 // 3)
-    likely = (
-        path
-        for path, count in sorted(hits.items(), key=lambda hit: (-hit[1], hit[0]))
-        if count >= enough
+    likely = sorted((-count, path) for path, count in hits.items() if count >= enough)
+    sources = (
+        (path, enums)
+        for _, path in likely
+        if can_parse(path) and not is_test(path) and code.changed_after(path, since)
+        if (enums := _enums_in(code, path)) is not None
     )
-    sources = (path for path in likely if _may_have_changed_enum(code, path, since))
-    wanted = {fold(item.text) for item in items}
+    wanted = set(map(fold, items))
     return [
-        holder
-        for path in islice(sources, _MAX_FILES_PARSED)
-        for holder, variants in _holders(code, path, ("variant",))
-        if len(wanted.intersection(by_spelling(variants))) > 1
+        defined
+        for path, enums in islice(sources, _MAX_FILES_PARSED)
+        for (*owners, name), spellings in enums.items()
+        if len(wanted & spellings) > 1
+        for defined in definitions_now(code, path, name)
+        if defined.definition.owners == tuple(owners)
     ]
 
 
-def _may_have_changed_enum(code: Code, path: str, since: int) -> bool:
-    if not can_parse(path) or is_test(path):
-        return False
-    changed = any(change.position > since for change in code.changes(path)[-1:])
-    content = code.content(path) if changed else b""
-    return any(sign in content for sign in (*_ENUM_SIGNS, *_UNION_SIGNS))
+@shared
+def _enums_in(code: Code, path: str) -> dict[tuple[str, ...], set[str]] | None:
+    """The spellings of each one's variants, by its owners and name. None: no sign of any."""
+    content = code.content(path)
+    if not any(sign in content for sign in (*_ENUM_SIGNS, *_UNION_SIGNS)):
+        return None
+    return {
+        variants[0].owners: set(by_spelling(variants))
+        for _, variants in _holders(code, path, ("variant",))
+    }
 
 
 def _files_with_member(code: Code, name: str) -> set[str]:

@@ -7,8 +7,9 @@ from ...codebase.filetypes import is_test
 from ...codebase.languages import language_of
 from ...codebase.languages.model import Parameter
 from ..symbols.claims import NameClaim
+from ..symbols.parts import Defined
 from ..symbols.resolution import belongs
-from ..symbols.uses import Defined, definitions
+from ..symbols.uses import definitions
 from .calls import Argument, Call
 from .timeline import State
 

@@ -7,10 +7,10 @@ from typing import NamedTuple
 from ...codebase.code import Code
 from ...codebase.filetypes import is_test
 from ...codebase.history import Change
-from ...codebase.languages import language_of, outline
+from ...codebase.languages import language_of
 from ...codebase.languages.model import Definition
+from ..symbols.parts import Defined, part_of
 from ..symbols.past import lost_definition
-from ..symbols.uses import Defined
 
 
 class State(NamedTuple):
@@ -31,14 +31,13 @@ class Break(NamedTuple):
 
 def state_in(code: Code, path: str, blob: str | None, like: Definition) -> State | None:
     """None also where the grammar met errors, since a member might then be missing."""
-    found = code.fact(path, blob, outline) if blob else None
-    if not blob or not found:
+    if not blob:
         return None
-    same = [d for d in found.definitions if d.name == like.name and _is_like(d, like)]
-    members = [d for d in found.definitions if d.owners and d.owners[-1] == like.name]
-    if not same or (found.incomplete and like.kind != "function"):
+    part = part_of(code, path, blob, like.name)
+    same = [definition for definition in part.definitions if _is_like(definition, like)]
+    if not same or (part.incomplete and like.kind != "function"):
         return None
-    return State(path, blob, tuple(same), tuple(members))
+    return State(path, blob, tuple(same), part.members)
 
 
 def _is_like(one: Definition, other: Definition) -> bool:
@@ -66,6 +65,8 @@ class Timeline:
     def _bisect(
         self, versions: list[Change], holds: Callable[[State], bool], before: State
     ) -> Break | None:
+        # One more version, even with the same definition, moves every midpoint.
+        self._code.blob(self._now.path)
         low, high = 0, len(versions) - 1
         while high - low > 1:
             middle = (low + high) // 2
@@ -87,16 +88,18 @@ class Timeline:
 
     @cached_property
     def _own(self) -> list[Change]:
-        return self._code.versions(self._now.path)
+        return self._code.versions(self._now.path, whole=False)
 
     @cached_property
     def _with_former_home(self) -> list[Change]:
         code, versions, (path, _, definition) = self._code, self._own, self._now
         own = {version.path for version in versions}
         positions = {version.position for version in versions}
+        removals = code.removals(definition.name, 0)
+        code.blob(path, whole=any(change.position == code.now for change in removals))
         elsewhere = [
             change
-            for change in code.removals(definition.name, 0)
+            for change in removals
             if change.path not in own and not is_test(change.path)
             if language_of(change.path) == language_of(path)
             if change.position in positions

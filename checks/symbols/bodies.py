@@ -3,12 +3,10 @@
 import hashlib
 import re
 
-from rapidfuzz.distance import Indel, LCSseq
-
-from ...codebase.code import Code
+from ...codebase.code import Code, lasting
 from ...codebase.languages import without_comments
 from ..findings import Citation
-from .uses import Defined
+from .parts import Defined
 
 # Formatters add and drop quotes, brackets, commas and semicolons.
 _TOKEN = re.compile(rb"\w+|[^\s\w'\"`,;(){}\\]")
@@ -24,15 +22,20 @@ def tokens(code: Code, defined: Defined) -> list[bytes]:
 
 
 def likeness(left: list[bytes], right: list[bytes]) -> float:
+    from rapidfuzz.distance import Indel
+
     return Indel.normalized_similarity(left[:_MAX_TOKENS], right[:_MAX_TOKENS])
 
 
 def surviving(old: list[bytes], new: list[bytes]) -> float:
     """The share of the old body that the new one still has."""
+    from rapidfuzz.distance import LCSseq
+
     old = old[:_MAX_TOKENS]
     return LCSseq.similarity(old, new[: 2 * _MAX_TOKENS]) / max(len(old), 1)
 
 
+@lasting
 def cite(code: Code, defined: Defined) -> Citation:
     digest = hashlib.sha256(b" ".join(tokens(code, defined))).hexdigest()[:16]
     definition = defined.definition

@@ -9,9 +9,9 @@ from ...codebase.code import Code
 from ...codebase.filetypes import is_test
 from ...codebase.history import Change
 from ...codebase.languages import can_parse, language_of, outline
-from ...codebase.presence import occurrences
 from .bodies import likeness, tokens
-from .uses import Defined, definitions, definitions_in, presence, presence_in
+from .parts import Defined, definitions_in
+from .uses import definitions, definitions_now, presence, presence_in
 
 _MAX_CHANGES_READ = 60
 _MAX_FILES_COMPARED = 25
@@ -43,8 +43,6 @@ def lost_definition(
     for change in sorted(readable, key=lambda c: (-c.position, is_test(c.path)))[
         :_MAX_CHANGES_READ
     ]:
-        if not any(True for _ in occurrences(code.content(change.path, change.old), name)):
-            continue
         before = list(filter(wanted, definitions_in(code, change.path, change.old, name)))
         if before and not any(map(wanted, definitions_in(code, change.path, change.new, name))):
             return Loss(change, before[0])
@@ -74,7 +72,7 @@ def successor(code: Code, loss: Loss) -> Successor | None:
             return None
         proven = proven and found.proven
         name, path = found.defined.definition.name, found.defined.path
-        present = definitions_in(code, path, code.blob(path), name) or definitions(code, name)
+        present = definitions_now(code, path, name) or definitions(code, name)
         if present:
             return Successor(present[0], proven)
         later = lost_definition(code, name, code.removals(name, loss.change.position + 1))

@@ -10,7 +10,8 @@ from ..case import Case
 from ..paths.resolution import Resolved, resolved_paths
 from ..reading.statement import CODE_MASK, Mention, Statement
 from .claims import NameClaim, name_claims
-from .uses import Defined, definitions, definitions_in
+from .parts import Defined
+from .uses import definitions, definitions_now
 
 # "defined": `path::name`, or "`name` in `path`". "about": the sentence or row opens with the file.
 # "beside": they only share a sentence.
@@ -79,7 +80,7 @@ def definition_of(code: Code, named: Named) -> Defined | None:
     """The one present definition that the name can mean."""
     claim, found = named.claim, None
     if named.file:
-        found = definitions_in(code, named.file, code.blob(named.file), claim.name)
+        found = definitions_now(code, named.file, claim.name)
     if not found and (claim.distinctive or (claim.alone and (claim.qualifier or claim.called))):
         found = definitions(code, claim.name)
         if found is None and claim.qualifier:

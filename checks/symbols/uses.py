@@ -1,22 +1,15 @@
 """Whether the code has a name, and where it defines it. Comments prove nothing."""
 
 import re
-from typing import NamedTuple
 
 from ...codebase.code import Code, shared
 from ...codebase.filetypes import MODULE_ENDINGS, is_program, is_test
 from ...codebase.languages import can_parse, outline
-from ...codebase.languages.model import Definition
 from ...codebase.presence import Presence, line_of, presence_of
+from .parts import Defined, definitions_in, shared_definitions
 
 # A name in more files than this is too common to be told from its namesakes.
 MAX_FILES = 40
-
-
-class Defined(NamedTuple):
-    path: str
-    blob: str
-    definition: Definition
 
 
 @shared
@@ -46,20 +39,30 @@ def presence_in(code: Code, path: str, blob: str | None, name: str) -> Presence:
     return code.fact(path, blob, presence_of, name) if blob else "none"
 
 
-def definitions_in(code: Code, path: str, blob: str | None, name: str) -> list[Defined]:
-    if not blob or not can_parse(path):
-        return []
-    found = code.fact(path, blob, outline).definitions
-    return [Defined(path, blob, definition) for definition in found if definition.name == name]
-
-
 @shared
+def presence_now(code: Code, path: str, name: str) -> Presence:
+    return presence_in(code, path, code.blob(path), name)
+
+
+@shared_definitions
+def definitions_now(code: Code, path: str, name: str) -> list[Defined]:
+    return definitions_in(code, path, code.blob(path), name)
+
+
+@shared_definitions
 def definitions(code: Code, name: str, beside: str | None = None) -> list[Defined] | None:
     """Every definition of `name`, in files that also have the word `beside`. None: too common."""
     paths = [path for path in code.files_with(f"{name} {beside or ''}") if can_parse(path)]
     if len(paths) > MAX_FILES:
         return None
-    return [d for path in paths for d in definitions_in(code, path, code.blob(path), name)]
+    homes = (path for path in paths if name in _names_defined(code, path))
+    return [defined for path in homes for defined in definitions_now(code, path, name)]
+
+
+@shared
+def _names_defined(code: Code, path: str) -> set[str]:
+    """Far more questions pass through a file than find an answer in it."""
+    return {d.name for d in code.fact(path, code.blob(path) or "", outline).definitions}
 
 
 def spellings(content: bytes, word: str) -> list[str]:

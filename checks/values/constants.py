@@ -4,7 +4,7 @@ import re
 
 from ..case import Case
 from ..reading.statement import Mention, Statement
-from ..symbols.uses import Defined, definitions_in
+from ..symbols.parts import Defined, definitions_in
 from ..verdicts import Broken, Holds
 from .quantities import quantities, values_on, without_values
 
@@ -18,7 +18,9 @@ def changed_constant(case: Case, name: Mention, now: Defined) -> Broken | Holds 
         return Holds(stated[0])
     if not _literal(present) and not _is_number(present):
         return None
-    versions = code.versions(now.path)[-_MAX_VERSIONS:]
+    versions = code.versions(now.path, whole=False)
+    if len(versions) >= _MAX_VERSIONS:
+        versions = code.versions(now.path)[-_MAX_VERSIONS:]
     written = case.line_written(name)
 
     def value_at(index: int) -> str:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Container, Iterator
-from functools import cache
+from functools import cache, lru_cache
 from importlib import import_module
 
 from tree_sitter import Language, Node, Parser
@@ -21,6 +21,8 @@ def _language(grammar: str) -> Language:
     return Language(load())
 
 
+# A file is often read for its definitions and then for its command line.
+@lru_cache(1)
 def parse_with(grammar: str, content: bytes) -> Node:
     return Parser(_language(grammar)).parse(content).root_node
 

@@ -77,7 +77,6 @@ class Code:
         self._note = recall.note
         self.recall = recall
         self._facts: dict[str, Any] = {}
-        self._ignore_rules: dict[str, GitIgnoreSpec] = {}
         self._matches: dict[str, list[str]] = {}
         self._read_blob = lru_cache(_BLOBS_AT_HAND)(snapshot.blob)
         self._derive = lru_cache(_BLOBS_AT_HAND // 4)(self._derive_afresh)
@@ -154,20 +153,19 @@ class Code:
             self._matches[pattern] = [path for path in found if path in self._snapshot.files]
         return self._matches[pattern]
 
+    def any_matching(self, pattern: str, folder: str = "") -> bool:
+        found = filter(re.compile(pattern).search, self._tree.below(folder))
+        witness = next(filter(self._snapshot.files.__contains__, found), None)
+        self._note(f"path:{witness}" if witness else f"match:{folder}\0{pattern}")
+        return bool(witness)
+
     def ignored(self, path: str) -> bool:
         """By the snapshot's own .gitignore files, which every clone shares."""
-        from pathspec import GitIgnoreSpec
-
-        for folder in reversed(["", *(f"{folder}/" for folder in ancestors(path))]):
-            if blob := self.blob(f"{folder}.gitignore"):
-                if blob not in self._ignore_rules:
-                    lines = self.text(f"{folder}.gitignore").splitlines()
-                    self._ignore_rules[blob] = GitIgnoreSpec.from_lines(filter(_valid_rule, lines))
-                below = path[len(folder) :]
-                # Whether it is a folder is unknown, since it is not there.
-                if any(map(self._ignore_rules[blob].match_file, (below, below + "/"))):
-                    return True
-        return False
+        return any(
+            _ignores(self, f"{folder}.gitignore", blob, path[len(folder) :])
+            for folder in reversed(["", *(f"{folder}/" for folder in ancestors(path))])
+            if (blob := self.blob(f"{folder}.gitignore"))
+        )
 
     def files_with(self, text: str) -> list[str]:
         """Code files that have every word of `text`, in any letter case, in comments too."""
@@ -296,6 +294,19 @@ class Code:
 def _versioned(derive: Callable[..., object]) -> str:
     version = code_version("codebase/languages", f"codebase/{derive.__module__.split('.')[2]}")
     return f"{derive.__module__}.{derive.__name__}:{version}"
+
+
+@lasting
+def _ignores(code: Code, file: str, blob: str, path: str) -> bool:
+    # Whether it is a folder is unknown, since it is not there.
+    return any(map(_ignore_rules(code.content(file, blob)).match_file, (path, path + "/")))
+
+
+@lru_cache(256)
+def _ignore_rules(content: bytes) -> "GitIgnoreSpec":
+    from pathspec import GitIgnoreSpec
+
+    return GitIgnoreSpec.from_lines(filter(_valid_rule, as_text(content).splitlines()))
 
 
 def _valid_rule(line: str) -> bool:

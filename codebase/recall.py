@@ -1,12 +1,13 @@
 """Results of an earlier run, kept for as long as nothing that they looked at has changed."""
 
-import os
+import hashlib
 from array import array
 from collections.abc import Callable, Hashable
 from typing import Any, NamedTuple, TypeVar
 
 from .cache import freeze, thaw
 from .errors import Unreadable
+from .ledger import Entry, Ledger, Packed, as_cause
 from .snapshot import Snapshot
 from .touches import PATTERN_KINDS, change_keys, checksums, patterns_touched
 
@@ -23,17 +24,12 @@ class _Edit(NamedTuple):
     keys: frozenset[str]
 
 
-# The frozen value; its revision, which stays when the value is worked out again and comes out
-# equal; the checksums of the keys that it looked at; the revisions of the results that it used.
-_Result = tuple[bytes, int, bytes, bytes]
-
-
 class _Run(NamedTuple):
     version: str
     commit: str
     edits: dict[str, _Edit]
     inputs: dict[str, str]
-    results: dict[Hashable, _Result]
+    results: Packed
     patterns: set[str]
 
 
@@ -61,13 +57,18 @@ class Recall:
         same_commit = earlier.edits if earlier and earlier.commit == snapshot.commit else {}
         self._edits = {path: self._edit(path, same_commit) for path in snapshot.uncommitted}
         self._changed = not earlier or earlier[1:4] != (snapshot.commit, self._edits, inputs)
-        self._earlier = earlier.results if earlier else {}
         self._patterns = earlier.patterns if earlier else set[str]()
-        self._results = self._untouched(earlier) if earlier else {}
-        self._names = {result[1]: name for name, result in self._earlier.items()}
-        self._sound = set[Hashable]() if self._changed else set(self._results)
-        self._values: dict[Hashable, Any] = {}
+        self._ledger = Ledger(Packed({}))
+        # Results that a change has put out of date, and those that rest on one of them.
+        self._outdated: dict[int, Entry] = {}
+        self._doubtful: set[int] = set()
+        # Those that were worked out again and came out otherwise.
+        self._altered: set[int] = set()
+        self._values: dict[Hashable, tuple[int, Any]] = {}
         self._under_way: list[tuple[set[str], dict[int, None]]] = [(set(), {})]
+        if earlier and (touched := self._touched_since(earlier)) is not None:
+            self._ledger = Ledger(earlier.results)
+            self._set_aside(checksums(touched | patterns_touched(touched, self._patterns)))
 
     def note(self, *keys: str) -> None:
         self._under_way[-1][0].update(keys)
@@ -75,35 +76,31 @@ class Recall:
     def result(self, name: Hashable, compute: Callable[[], T]) -> T:
         """The result called `name`. Whatever is being computed around it depends on it."""
         if name not in self._values:
-            sound = self._is_sound(name, self._redo)
-            self._values[name] = (
-                thaw(self._results[name][0]) if sound else self._work(name, compute)
-            )
-        self._under_way[-1][1][self._results[name][1]] = None
-        return self._values[name]
+            result = int.from_bytes(hashlib.sha1(ascii(name).encode()).digest()[:8])
+            sound = self._is_sound(result, may_redo=True)
+            value = thaw(self._ledger[result].value) if sound else self._work(result, name, compute)
+            self._values[name] = (result, value)
+        result, value = self._values[name]
+        self._under_way[-1][1][result] = None
+        return value
 
     def save(self, drop_unused: bool) -> None:
-        """With `drop_unused`, keep only the results that those asked for in this run rest on."""
+        """With `drop_unused`, only the results that this run rests on need be kept."""
         if not self._changed:
             return
-        wanted = (
-            [self._names[r] for r in self._under_way[0][1]] if drop_unused else [*self._results]
-        )
-        results: dict[Hashable, _Result] = {}
-        while wanted:
-            if (name := wanted.pop()) not in results and self._is_sound(name, None):
-                results[name] = self._results[name]
-                wanted += map(self._names.__getitem__, array("Q", results[name][3]))
+        for result in list(self._doubtful):
+            self._is_sound(result, may_redo=False)
         commit, commits = self._snapshot.commit, self._commits
         if commit not in commits:
             turn: int = self._cache.get("next run") or 0
             commits[turn] = commit
             self._cache.put("runs", commits)
             self._cache.put("next run", (turn + 1) % _SLOTS)
+        results = self._ledger.pack(self._under_way[0][1] if drop_unused else None)
         run = _Run(self.version, commit, self._edits, self._inputs, results, self._patterns)
         self._cache.put(f"run {commits.index(commit)}", run)
 
-    def _work(self, name: Hashable, compute: Callable[[], T]) -> T:
+    def _work(self, result: int, name: Hashable, compute: Callable[[], T]) -> T:
         self._under_way.append((set(), {}))
         try:
             value = compute()
@@ -115,37 +112,39 @@ class Recall:
             raise
         finally:
             keys, sources = self._under_way.pop()
-        earlier = self._earlier.get(name)
-        same = earlier and thaw(earlier[0]) == value
-        revision = earlier[1] if earlier and same else int.from_bytes(os.urandom(8))
-        looked_at = array("I", checksums(keys)).tobytes()
-        self._results[name] = (freeze(value), revision, looked_at, array("Q", sources).tobytes())
+        earlier = self._outdated.pop(result, None)
+        if not earlier or thaw(earlier.value) != value:
+            self._altered.add(result)
+        entry = Entry(freeze(name), freeze(value), array("I", checksums(keys)), array("Q", sources))
+        self._ledger.put(result, entry, earlier)
         self._patterns.update(key for key in keys if key.startswith(PATTERN_KINDS))
-        self._names[revision] = name
-        self._sound.add(name)
         self._changed = True
         return value
 
-    def _is_sound(self, name: Hashable, redo: Callable[[Any], object] | None) -> bool:
-        if name in self._sound:
-            return True
-        if name not in self._results:
-            return False
-        for revision in array("Q", self._results[name][3]):
-            source = self._names[revision]
-            if redo and not self._is_sound(source, redo):
-                self._redo_aside(source, redo)
-            if not self._is_sound(source, None) or self._results[source][1] != revision:
-                del self._results[name]
-                return False
-        self._sound.add(name)
-        return True
+    def _set_aside(self, touched: set[int]) -> None:
+        for result in self._ledger.reached_by(touched):
+            if not touched.isdisjoint(self._ledger[result].keys):
+                self._outdated[result] = self._ledger.pop(result)
+        reached = set(self._outdated)
+        while reached := self._ledger.reached_by(map(as_cause, reached)) - self._doubtful:
+            self._doubtful |= reached
 
-    def _redo_aside(self, name: Hashable, redo: Callable[[Any], object]) -> None:
+    def _is_sound(self, result: int, may_redo: bool) -> bool:
+        if result in self._doubtful:
+            for source in self._ledger[result].sources:
+                if not self._is_sound(source, may_redo) and may_redo:
+                    self._redo_aside(source)
+                if source not in self._ledger or source in self._altered:
+                    self._outdated[result] = self._ledger.pop(result)
+                    break
+            self._doubtful.discard(result)
+        return result in self._ledger
+
+    def _redo_aside(self, result: int) -> None:
         """Without making it a source of whatever is under way."""
         self._under_way.append((set(), {}))
         try:
-            redo(name)
+            self._redo(thaw(self._outdated[result].name))
         except Unreadable:
             pass
         finally:
@@ -160,15 +159,9 @@ class Recall:
         run: _Run | None = self._cache.get(f"run {self._commits.index(commit)}") if commit else None
         return run if run and run[:2] == (self.version, commit) else None
 
-    def _untouched(self, run: _Run) -> dict[Hashable, _Result]:
-        if not self._changed:
-            return run.results
-        if (keys := self._touched_since(run)) is None:
-            return {}
-        touched = checksums(keys | patterns_touched(keys, run.patterns))
-        return {n: r for n, r in run.results.items() if touched.isdisjoint(array("I", r[2]))}
-
     def _touched_since(self, run: _Run) -> set[str] | None:
+        if not self._changed:
+            return set()
         touched = {key for key, _ in run.inputs.items() ^ self._inputs.items()}
         moved_on = run.commit != self._snapshot.commit
         for path in run.edits.keys() | self._edits.keys():

@@ -10,6 +10,7 @@ file or name has arrived.
 import re
 from collections.abc import Iterator
 
+from ...codebase.code import Code, shared
 from ...codebase.filetypes import is_test
 from ..case import Case
 from ..findings import Evidence
@@ -56,14 +57,17 @@ def _outright(mention: Mention) -> bool:
 
 
 def _path(case: Case, mention: Mention, path: str) -> Iterator[Contradicted]:
-    code = case.code
-    changes = code.changes(path) if code.is_file(path) else code.changes_under(path)[:1]
-    added = [change.position for change in changes if change.old is None]
-    written = case.line_written(mention)
-    if added and added[-1] > written and not code.blob_at(path, written):
+    if added := _arrival(case.code, path, case.line_written(mention)):
         evidence = Evidence(path, note="added since")
         message = f"`{path}` exists now"
-        yield Contradicted(mention, message, added[-1], None, False, evidence, _outright(mention))
+        yield Contradicted(mention, message, added, None, False, evidence, _outright(mention))
+
+
+@shared
+def _arrival(code: Code, path: str, after: int) -> int | None:
+    changes = code.changes(path) if code.is_file(path) else code.changes_under(path)[:1]
+    added = [change.position for change in changes if change.old is None]
+    return added[-1] if added and added[-1] > after and not code.blob_at(path, after) else None
 
 
 def _name(case: Case, mention: Mention, defined: Defined) -> Iterator[Contradicted]:

@@ -14,7 +14,7 @@ from itertools import pairwise
 from ...codebase.code import Code
 from ...codebase.filetypes import is_program, is_test
 from ..case import Case
-from ..symbols.parts import Defined, definitions_in
+from ..symbols.parts import Defined, definitions_in, shared_definitions
 from ..symbols.uses import added_at, spellings
 from ..values.topics import is_telling
 from ..verdicts import Contradicted, Verdict
@@ -43,9 +43,13 @@ def check(case: Case) -> Iterator[Verdict]:
                 break
 
 
-def _named_after(code: Code, pair: tuple[str, str]) -> Iterator[Defined]:
+@shared_definitions
+def _named_after(code: Code, pair: tuple[str, str]) -> list[Defined]:
     words = [word for joint in ("", "_") for word in code.words_around(joint.join(pair))]
-    for word in words[:_MAX_NAMES]:
-        for path in [p for p in code.files_with(word) if is_program(p) and not is_test(p)][:5]:
-            for name in spellings(code.content(path), word):
-                yield from definitions_in(code, path, code.blob(path), name)
+    return [
+        defined
+        for word in words[:_MAX_NAMES]
+        for path in [p for p in code.files_with(word) if is_program(p) and not is_test(p)][:5]
+        for name in spellings(code.content(path), word)
+        for defined in definitions_in(code, path, code.blob(path), name)
+    ]

@@ -73,8 +73,13 @@ def spellings(content: bytes, word: str) -> list[str]:
 
 def added_at(code: Code, defined: Defined, after: int) -> int | None:
     """The position at which the code gained this name, if that came later than `after`."""
-    name, added = defined.definition.name, None
-    for version in reversed(code.versions(defined.path)):
+    return _added_to(code, defined.path, defined.definition.name, after)
+
+
+@shared
+def _added_to(code: Code, path: str, name: str, after: int) -> int | None:
+    added = None
+    for version in reversed(code.versions(path)):
         if line_of(code.content(version.path, version.new), name) is None:
             break
         if version.position <= after:

@@ -84,7 +84,7 @@ def _refuse_conflicts(args: argparse.Namespace) -> None:
 
 
 def _write_baseline(snapshot: Snapshot) -> Snapshot:
-    from ..memories.writer import apply_plan
+    from ..memories.writer import apply_plan, refuse_ignored
 
     report = survey(snapshot).report
     if report.undecided:
@@ -93,6 +93,7 @@ def _write_baseline(snapshot: Snapshot) -> Snapshot:
             f"this shallow clone may hide findings; fetch its history with: {command}"
         )
     plan = plan_baseline(report.findings)
+    refuse_ignored(snapshot, [path for path in plan if plan[path]])
     apply_plan(snapshot, plan)
     warn(f"wrote {BASELINE}; commit it" if plan[BASELINE] else "no findings, so no baseline")
     return snapshot.with_files(plan)

@@ -3,16 +3,15 @@
 import argparse
 
 from ..checks.audit import as_json, survey
+from ..checks.baseline import is_personal
 from ..checks.dismissals import plan_dismissals
 from ..codebase.errors import MemvetError
 from ..memories.store import git_author
-from ..memories.writer import apply_plan
+from ..memories.writer import apply_plan, refuse_ignored
 from ..tasks.decisions import dismiss
-from ..tasks.listing import intents_of
 from ..tasks.model import stated_reason
 from .options import add_as_of, add_format, now, open_repository
-from .queueing.session import add_reason, reason_for, report, reviewer, this_queue
-from .queueing.showing import delivery_line
+from .queueing.session import add_reason, reason_for, report, reviewer, this_queue, written_for
 from .terminal import one_line, print_json
 
 # A finding's id is longer, even if it happens to be all digits.
@@ -36,11 +35,8 @@ def run(args: argparse.Namespace) -> int:
 def _dismiss_task(task_id: int, args: argparse.Namespace) -> int:
     with this_queue() as queue:
         task = dismiss(queue, task_id, reason_for(args), by=reviewer(queue), now=now(args))
-        intent = intents_of(queue.store, task_id)[-1] if task.findings else None
-    report(
-        args, task, f"Dismissed task {task.id}. {delivery_line(intent) if intent else ''}".strip()
-    )
-    return 2 if intent and intent.error else 0
+        written = written_for(queue, task)
+    return report(args, task, f"Dismissed task {task.id}.", written)
 
 
 def _dismiss_finding(finding_id: str, args: argparse.Namespace) -> int:
@@ -53,7 +49,10 @@ def _dismiss_finding(finding_id: str, args: argparse.Namespace) -> int:
                 "`memvet check --format json` gives those"
             )
         reason, by = stated_reason(reason_for(args)), git_author(repository).name
-        plan = plan_dismissals(found[:1], reason, by, now(args).date())
+        # The dismissal is committed, and a personal file's lines must not be.
+        filed = found[0]._replace(subject="", text="") if is_personal(found[0].file) else found[0]
+        plan = plan_dismissals([filed], reason, by, now(args).date())
+        refuse_ignored(snapshot, plan)
         apply_plan(snapshot, dict(plan))
     if args.format == "json":
         print_json({"finding": as_json(found[0]), "files": list(plan)})

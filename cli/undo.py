@@ -2,11 +2,9 @@
 
 import argparse
 
-from ..tasks.listing import intents_of
 from ..tasks.undoing import undo
 from .options import now
-from .queueing.session import add_decision_options, report, reviewer, this_queue
-from .queueing.showing import delivery_line
+from .queueing.session import add_decision_options, report, reviewer, this_queue, written_for
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -16,10 +14,5 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     with this_queue() as queue:
         task = undo(queue, args.id, by=reviewer(queue), now=now(args))
-        written = [i for i in intents_of(queue.store, task.id) if i.created_at == task.updated_at]
-    report(
-        args,
-        task,
-        " ".join([f"Undone. Task {task.id} is {task.state}.", *map(delivery_line, written)]),
-    )
-    return 2 if any(intent.error for intent in written) else 0
+        written = written_for(queue, task)
+    return report(args, task, f"Undone. Task {task.id} is {task.state}.", written)

@@ -72,7 +72,8 @@ def _summary(outcomes: list[Outcome]) -> str:
     if not outcomes:
         return "No task is open."
     proposed = sum(outcome.result == "proposed" for outcome in outcomes)
-    summary = f"{counted(proposed, 'proposal')} from {counted(len(outcomes), 'task')}."
+    tried = {outcome.task_id for outcome in outcomes}
+    summary = f"{counted(proposed, 'proposal')} from {counted(len(tried), 'task')}."
     return f"{summary} Nothing is written until you approve: memvet review" if proposed else summary
 
 

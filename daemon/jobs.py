@@ -1,13 +1,20 @@
 """Which repositories wait for a worker. A message only points here, so losing one loses nothing."""
 
+from collections.abc import Generator
+from contextlib import contextmanager
+from datetime import datetime, timedelta
 from typing import NamedTuple
 
 from sqlalchemy import case, select, update
 
+from ..codebase.errors import MemvetError
 from ..tasks.schema import audit_jobs
 from ..tasks.store import Store, insert_new
 
 _WAITING = audit_jobs.c.requested > audit_jobs.c.served
+
+_MAX_UNFINISHED = 3
+_FIRST_REST_HOURS, _LONGEST_REST_HOURS = 1, 24
 
 
 class Job(NamedTuple):
@@ -40,6 +47,34 @@ def waiting_job(store: Store, repository: str) -> Job | None:
     with store.read() as db:
         row = db.execute(query.where(audit_jobs.c.repository == repository, _WAITING)).first()
     return Job(*row) if row else None
+
+
+@contextmanager
+def outlived(store: Store, repository: str, now: datetime) -> Generator[None]:
+    """Around work that may end the process, as by exhausting its memory.
+
+    A repository that keeps doing so is rested, so that the others are still served.
+    """
+    row = audit_jobs.c.repository == repository
+    with store.write() as db:
+        query = select(audit_jobs.c.unfinished, audit_jobs.c.started_at)
+        deaths, last = db.execute(query.where(row)).one()
+        if deaths >= _MAX_UNFINISHED and now < (due := last + _rest(deaths)):
+            raise MemvetError(
+                f"memvet died during its last {deaths} audits, perhaps for want of memory; "
+                f"the next try is after {due:%Y-%m-%d %H:%M} UTC"
+            )
+        db.execute(update(audit_jobs).where(row).values(unfinished=deaths + 1, started_at=now))
+    try:
+        yield
+    finally:
+        with store.write() as db:
+            db.execute(update(audit_jobs).where(row).values(unfinished=0))
+
+
+def _rest(deaths: int) -> timedelta:
+    hours = _FIRST_REST_HOURS << (deaths - _MAX_UNFINISHED)
+    return timedelta(hours=min(hours, _LONGEST_REST_HOURS))
 
 
 def finish(store: Store, job: Job, seen: str | None) -> None:

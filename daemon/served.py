@@ -87,6 +87,6 @@ class ServedClone(Served):
         if health and (held is None or health.commit not in (held.tip, self._followed)):
             held = self.clone.fetch()
         if held is None:
-            raise MemvetError(f"{self.name} has not been fetched from {self.address} yet")
+            raise MemvetError(f"nothing has been fetched from {self.address} yet")
         self._followed = health.commit if health else None
         return held.branch

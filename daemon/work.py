@@ -39,7 +39,8 @@ def _do(registry: Registry, served: Served, job: jobs.Job, now: datetime) -> Non
         registry.pulse.beat()
         seen = served.fetch()
         registry.pulse.beat()
-        outcome = _audit_if_due(served, changed=seen != job.seen, now=now)
+        with jobs.outlived(served.store, served.name, now):
+            outcome = _audit_if_due(served, changed=seen != job.seen, now=now)
     except Exception as error:
         # What a shutdown cut short has not failed.
         registry.pulse.beat()

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from datetime import date
 from typing import NamedTuple
 
+from ..codebase.cache import code_version
 from ..codebase.snapshot import Snapshot
 from .authorship import Authorship, Written
 from .model import Lifespan, Memory
@@ -34,14 +35,14 @@ class Standing(NamedTuple):
 
 def standings(snapshot: Snapshot, memories: Iterable[Memory], today: date) -> dict[str, Standing]:
     authorship = Authorship(snapshot)
-    return {memory.id: _standing(memory, authorship, today) for memory in memories}
+    return {memory.id: _standing(snapshot, memory, authorship, today) for memory in memories}
 
 
 def standing(snapshot: Snapshot, memory: Memory, today: date) -> Standing:
     return standings(snapshot, [memory], today)[memory.id]
 
 
-def _standing(memory: Memory, authorship: Authorship, today: date) -> Standing:
+def _standing(snapshot: Snapshot, memory: Memory, authorship: Authorship, today: date) -> Standing:
     stamped = memory.stamp.day if memory.stamp and memory.stamp.day <= today else None
     start = stamped or memory.created
     written = Written(start) if start else authorship.written(memory)
@@ -57,6 +58,21 @@ def _standing(memory: Memory, authorship: Authorship, today: date) -> Standing:
         overdue=past_review or bool(half_life and age > half_life),
         past_review=past_review,
         expired=memory.type == "thread" and age > THREAD_DAYS,
-        verified=bool(stamped) and memory.verified,
+        verified=bool(stamped) and _is_vouched_for(snapshot, memory),
         certain=written.certain,
     )
+
+
+def _is_vouched_for(snapshot: Snapshot, memory: Memory) -> bool:
+    """doctrine keeps no hash of what it verified, so only history shows an edit made by hand."""
+    if not memory.verified or not memory.stamp or memory.stamp.hashed:
+        return memory.verified
+
+    def edited() -> bool:
+        from .past import edited_since_review
+
+        return edited_since_review(snapshot, memory)
+
+    repository = snapshot.repository
+    key = f"edited:{code_version('memories')}:{memory.id}:{memory.stamp}:{repository.boundary}"
+    return not repository.cache.remember(key, edited)

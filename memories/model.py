@@ -62,6 +62,8 @@ class Stamp(NamedTuple):
     cited: tuple[tuple[str, str], ...] = ()
     # Ids of the suspects that were looked at and found harmless.
     answered: tuple[str, ...] = ()
+    # False for doctrine's own, which records no wording: `wording` is then only the present one.
+    hashed: bool = True
 
 
 class Memory(NamedTuple):

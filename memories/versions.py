@@ -7,21 +7,14 @@ from contextlib import suppress
 from datetime import date
 from typing import NamedTuple
 
-from ..codebase.errors import MemvetError
 from ..codebase.history import Commit
 from ..codebase.repository import Repository
 from ..codebase.snapshot import Snapshot
 from .catalog import Catalog
 from .documents import as_document
 from .fields import digest
-from .formats.doctrine import read_doctrine
-from .formats.doctrine_edits import toml_file
-from .formats.instructions import read_instructions
-from .formats.locations import Location
-from .formats.native import read_native
-from .identity import find_again
 from .model import Memory
-from .parsing import checked_text
+from .past import past_forms
 
 FORMAT = 1
 
@@ -40,7 +33,7 @@ def versions(catalog: Catalog, memory: Memory) -> list[Version]:
     present = Version(memory.version, None, as_document(memory), memory.editor, None)
     if memory.is_outside:
         return [present]
-    placed = [*_in_history(catalog, memory), *_drafts(catalog.snapshot, memory)]
+    placed = [*_committed(catalog, memory), *_drafts(catalog.snapshot, memory)]
     found: list[Version] = []
     for version in [*(v for _, v in sorted(placed, key=lambda pair: pair[0])), present]:
         if not found or found[-1].version != version.version:
@@ -96,37 +89,9 @@ def _drafts(snapshot: Snapshot, memory: Memory) -> Iterator[tuple[float, Version
                     yield position + 0.5, version
 
 
-def _in_history(catalog: Catalog, memory: Memory) -> Iterator[tuple[float, Version]]:
-    history = catalog.snapshot.history
-    files = [memory.file, *([toml_file(memory)] if memory.source == "doctrine" else [])]
-    changes = [history.versions(file) for file in files]
-    positions = sorted({change.position for listed in changes for change in listed}, reverse=True)
-    then = memory
-    for position in positions:
-        blobs = [
-            next((c.new for c in listed[::-1] if c.position <= position), None)
-            for listed in changes
-        ]
-        try:
-            texts = [checked_text(catalog.snapshot.blob(blob)) if blob else "" for blob in blobs]
-            earlier = _read(catalog, then, texts)
-        except MemvetError:
-            continue
-        if earlier is None:
-            return
-        then = earlier
-        if commit := history.commit(position):
-            yield (
-                position,
-                Version(then.version, commit, as_document(then), commit.author, commit.day),
-            )
-
-
-def _read(catalog: Catalog, memory: Memory, texts: list[str]) -> Memory | None:
+def _committed(catalog: Catalog, memory: Memory) -> Iterator[tuple[float, Version]]:
     defaults = catalog.settings.fields_for(memory.file)
-    if memory.source == "doctrine":
-        return read_doctrine(toml_file(memory), texts[1], texts[0], defaults).memories[0]
-    if memory.source == "memvet":
-        return read_native(memory.file, texts[0], defaults)
-    location = Location("decision" if memory.source == "decision" else "notes", memory.folder, {})
-    return find_again(memory, read_instructions(memory.file, texts[0], location).memories)
+    for position, then in past_forms(catalog.snapshot, memory, defaults):
+        if commit := catalog.snapshot.history.commit(position):
+            version = Version(then.version, commit, as_document(then), commit.author, commit.day)
+            yield position, version

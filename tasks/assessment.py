@@ -16,7 +16,7 @@ from ..memories.identity import identity_of, reidentify
 from ..memories.model import Memory, Problem
 from .cited import CitedCode
 from .model import Reason, Task
-from .reasons import age_is_enough, of_age, of_finding
+from .reasons import age_is_enough, of_age, of_finding, with_change
 from .suggestions import Suggestion, suggest
 
 
@@ -103,10 +103,12 @@ class Assessment:
             found, standing = findings[memory.id], ages[memory.id]
             reasons = list(map(of_finding, found))
             citations = self.report.examinations[memory.id].citations
-            changes = (cited.has_changed(memory, standing.since, c) for c in citations)
+            changes = (c for c in citations if cited.has_changed(memory, standing.since, c))
             age = of_age(memory, standing)
-            if age and (found or age_is_enough(memory, standing) or any(changes)):
+            if age and (found or age_is_enough(memory, standing)):
                 reasons.append(age)
+            elif age and (changed := next(changes, None)):
+                reasons.append(with_change(age, changed))
             fix = suggest(snapshot, memory, found)
             self.conditions[memory.id] = Condition(memory, standing, tuple(reasons), fix, False)
 

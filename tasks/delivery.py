@@ -10,6 +10,7 @@ from sqlalchemy import func, insert, select, update
 
 from ..codebase.errors import MemvetError, Refused
 from ..codebase.snapshot import Snapshot
+from ..memories.writer import refuse_ignored
 from .errors import Overtaken
 from .ledger import SYSTEM, Ledger, writing
 from .model import FileEdit, Intent, IntentState, Purpose, Task
@@ -68,6 +69,8 @@ def record_intent(
     changes: Sequence[FileEdit],
 ) -> Intent:
     db = ledger.db
+    if queue.delivery.checkout:
+        refuse_ignored(base, [edit.path for edit in changes])
     for stuck in select_intents(db, intents.c.task == task.id, intents.c.state == "recorded"):
         raise Refused(f"an earlier change for task {task.id} is not delivered yet: {stuck.error}")
     earlier = db.scalar(select(func.count()).where(intents.c.task == task.id)) or 0

@@ -15,6 +15,7 @@ from .schema import tasks
 
 LEASE = timedelta(minutes=30)
 RELEASED = "released: "
+_UNTRIED = "given back untried: "
 OVERTAKEN = "overtaken by an edit to the memory"
 
 
@@ -62,14 +63,21 @@ def release(
 ) -> Task:
     """`disputed`: the holder thinks the finding wrong, so the task is parked for a person.
 
-    Not `counted`: the holder was interrupted, which says nothing about the task.
+    Not `counted`: the holder was stopped or is out of order, which says nothing about the task.
     """
-    note = RELEASED + stated_reason(reason)
+    note = (RELEASED if counted else _UNTRIED) + stated_reason(reason)
     with writing(queue, SYSTEM, now) as ledger:
         task = held_task(ledger, task_id, token)
         if disputed or not counted:
             return ledger.move(task, "parked" if disputed else "open", note, task.holder or "")
         return ledger.fail_attempt(task, note, task.holder or "")
+
+
+def given_back_untried(queue: Queue) -> list[int]:
+    """The open tasks whose last release was not counted."""
+    query = select(tasks.c.id).where(tasks.c.repository == queue.name, tasks.c.state == "open")
+    with queue.store.read() as db:
+        return list(db.scalars(query.where(tasks.c.note.startswith(_UNTRIED))))
 
 
 def held_task(ledger: Ledger, task_id: int, token: str) -> Task:

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from datetime import date
 from typing import Any, get_args
 
-from ..checks.findings import Finding
+from ..checks.findings import Citation, Finding
 from ..memories.decay import Standing
 from ..memories.identity import identity_of
 from ..memories.model import SEVERITIES, Memory
@@ -28,9 +28,15 @@ def of_age(memory: Memory, standing: Standing) -> Reason | None:
         message = f"it was due for review by {memory.review_by}"
         return Reason("overdue", f"review by {memory.review_by}", message)
     if standing.overdue:
-        message = f"it was {start}, which is too long ago for its lifespan, {memory.lifespan}"
+        message = f"it was {start}, too long ago for its lifespan ({memory.lifespan})"
         return Reason("overdue", f"overdue {standing.since}", message)
     return None
+
+
+def with_change(age: Reason, changed: Citation) -> Reason:
+    """Where age alone is not enough, the change is what to look at."""
+    what = f"`{changed.name}` in {changed.path}" if changed.name else changed.path
+    return age._replace(message=f"{age.message}, and {what} has changed since")
 
 
 def age_is_enough(memory: Memory, standing: Standing) -> bool:

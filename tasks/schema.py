@@ -23,7 +23,7 @@ from .model import Action, IntentState, ProposalState, Purpose
 from .states import LIVE, STATES
 
 # The last migration.
-REVISION = "0001"
+REVISION = "0002"
 # Of an integer column on PostgreSQL.
 MAX_ID = 2**31 - 1
 
@@ -213,6 +213,9 @@ audit_jobs = Table(
     _required("requested", Integer, server_default="0"),
     _required("served", Integer, server_default="0"),
     Column("seen", Text),
+    # How many starts in a row had no end, because the process died, and when the last one was.
+    _required("unfinished", Integer, server_default="0"),
+    Column("started_at", Moment),
 )
 
 notices = Table(

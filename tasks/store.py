@@ -92,7 +92,7 @@ class Store:
             from .migrations import upgrade
 
             with self.write() as db:
-                upgrade(db)
+                upgrade(db, REVISION)
 
     def _revision(self) -> str | None:
         with self.read() as db:

@@ -1,5 +1,6 @@
 """Tools that add and change memories. Only a new memory, in a checkout, is written at once."""
 
+from dataclasses import replace
 from datetime import date
 from typing import Annotated, Any, Literal
 
@@ -11,6 +12,7 @@ from ...codebase.errors import MemvetError, Refused
 from ...memories.catalog import VersionConflict
 from ...memories.creation import plan_add
 from ...memories.model import Author, Fields, Lifespan, MemoryType, Severity, Trust
+from ...memories.retrieval import withheld
 from ...memories.store import add_memory
 from ...tasks.model import Change
 from ...tasks.proposals import propose_change, propose_memory
@@ -110,7 +112,9 @@ def _propose(
         raise Refused(
             f"{conflict}. It now says:\n\n{text}" if text else str(conflict)
         ) from conflict
-    return ProposalResult.of(proposal)
+    # The diff quotes the present text.
+    is_withheld = withheld(workspace.catalog().find(name))
+    return ProposalResult.of(replace(proposal, diff="") if is_withheld else proposal)
 
 
 def _given_fields(workspace: Workspace, arguments: dict[str, Any]) -> dict[str, Any]:

@@ -30,6 +30,10 @@ SCHEMA = _object(
 _OBJECT_START = re.compile(r'^[ \t]*(?=\{\s*")', re.MULTILINE)
 
 
+class NoAnswer(Refused):
+    """It printed something else, such as a request to log in."""
+
+
 class Answer(BaseModel):
     action: Literal["edit", "confirm", "archive", "release"]
     text: Text | None = None
@@ -60,5 +64,8 @@ def _last_object(output: str) -> dict[str, Any]:
             except RecursionError:
                 break
     if found is None:
-        raise Refused('the answer holds no JSON object with "action", "text" and "reason"')
+        raise NoAnswer(
+            'the answer holds no JSON object with "action", "text" and "reason"; '
+            f"it ends with {output.strip()[-200:]!r}"
+        )
     return cast(dict[str, Any], found)

@@ -1,31 +1,19 @@
-"""Claim a task, ask the agent, submit its answer. It ends at a proposal: nothing here approves."""
+"""A run over the open tasks. It ends at a proposal: nothing here approves."""
 
 import time
-from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, suppress
+from collections.abc import Iterator
+from functools import partial
 from tempfile import TemporaryDirectory
 from threading import Event
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
-from ...codebase.errors import MemvetError, Refused
 from ...tasks import leases
-from ...tasks.model import Change, Lease
-from ...tasks.proposals import propose
-from .. import prompts
-from ..briefing import briefing
-from ..results import clipped
-from ..tools.arguments import changes_in
+from ...tasks.model import Lease
 from ..workspace import Workspace
 from .agent import Agent, AgentFailed
-from .answers import Answer, read_answer
-from .export import export
-
-# The agent can take minutes, so the repository is opened anew for each step.
-OpenWorkspace = Callable[[], AbstractContextManager[Workspace]]
-Verdict = Literal["proposed", "released", "refused", "failed"]
+from .attempt import Attempt, OpenWorkspace, Verdict
 
 _MAX_FAILURES_IN_A_ROW = 3
-_MAX_NOTE = 2000
 
 
 class Limits(NamedTuple):
@@ -50,83 +38,38 @@ def drain(
     limits: Limits = DEFAULT_LIMITS,
     stop: Event | None = None,
 ) -> Iterator[Outcome]:
-    """Each open task once, most urgent first, until a limit is reached or `stop` is set."""
+    """The open tasks, most urgent first, until a limit is reached or `stop` is set."""
     stop = stop or Event()
     end = time.monotonic() + limits.minutes * 60
-    tried: list[int] = []
-    failures = 0
+    seconds = min(limits.minutes_per_task * 60, leases.LEASE.total_seconds())
+    tried: set[int] = set()
+    proven, failures = False, 0
     with TemporaryDirectory(prefix="memvet-work-") as scratch:
-        while len(tried) < limits.tasks and time.monotonic() < end and not stop.is_set():
+        for _ in range(limits.tasks):
+            if time.monotonic() >= end or stop.is_set():
+                return
             with open_workspace() as workspace:
-                queue = workspace.current_queue()
-                lease = leases.claim(queue, by=workspace.caller, now=workspace.now, skip=tried)
+                lease = _claim(workspace, tried, in_doubt=bool(failures) and not proven)
             if lease is None:
                 return
-            tried.append(lease.task.id)
-            seconds = min(limits.minutes_per_task * 60, leases.LEASE.total_seconds())
-            deadline = min(end, time.monotonic() + seconds)
-            result, detail = _Attempt(open_workspace, agent, lease, deadline, stop).run(scratch)
+            due = time.monotonic() + seconds
+            attempt = Attempt(open_workspace, agent, lease, min(due, end), stop, proven, due <= end)
+            result, detail = attempt.run(scratch)
             yield Outcome(lease.task.id, lease.task.memory, result, detail)
             failures = failures + 1 if result == "failed" else 0
             if failures == _MAX_FAILURES_IN_A_ROW:
                 raise AgentFailed(f"stopped after {failures} failures in a row; the last: {detail}")
+            if not (proven or failures):
+                # The agent works, so the tasks that it has failed on get a try that counts.
+                with open_workspace() as workspace:
+                    tried.difference_update(leases.given_back_untried(workspace.queue))
+                proven = True
+            tried.add(lease.task.id)
 
 
-class _Attempt(NamedTuple):
-    open_workspace: OpenWorkspace
-    agent: Agent
-    lease: Lease
-    deadline: float
-    stop: Event
-
-    def run(self, scratch: str) -> tuple[Verdict, str]:
-        try:
-            return self._converse(*self._prepare(scratch))
-        except MemvetError as error:
-            self._release(str(error), counted=not self.stop.is_set())
-            return "refused" if isinstance(error, Refused) else "failed", str(error)
-        except BaseException:
-            self._release("the run was interrupted", counted=False)
-            raise
-
-    def _prepare(self, scratch: str) -> tuple[str, str]:
-        with self.open_workspace() as workspace:
-            queue = workspace.queue
-            brief = briefing(queue, self.lease).model_dump_json(indent=1)
-            # A copy keeps uncommitted secrets from the presets, and the checkout's editor settings.
-            copied = workspace.on_server or self.agent.is_preset
-            folder = export(queue.tracked(), scratch) if copied else queue.repository.root
-        return f"{prompts.read('headless', 'judging')}\nThe brief:\n\n{brief}\n", folder
-
-    def _converse(self, prompt: str, folder: str) -> tuple[Verdict, str]:
-        answer = None
-        try:
-            answer = self._ask(prompt, folder)
-            return self._submit(answer)
-        except Refused as refusal:
-            if answer:
-                prompt += f"\nYour first answer:\n\n{answer.model_dump_json()}\n"
-            prompt += f"\nYour first answer was refused: {refusal}\n\nAnswer once more.\n"
-        return self._submit(self._ask(prompt, folder))
-
-    def _ask(self, prompt: str, folder: str) -> Answer:
-        # This also finds out, before the agent is paid for, that the task was taken away.
-        with self.open_workspace() as workspace:
-            leases.renew(workspace.queue, self.lease.task.id, self.lease.token, now=workspace.now)
-        return read_answer(self.agent.ask(prompt, folder, self.deadline, self.stop))
-
-    def _submit(self, answer: Answer) -> tuple[Verdict, str]:
-        if answer.action == "release":
-            self._release(answer.reason, disputed=True)
-            return "released", answer.reason
-        edit = Change("edit", answer.text or None, changes_in(answer.metadata))
-        change = edit if answer.action == "edit" else Change(answer.action)
-        with self.open_workspace() as workspace:
-            queue, lease = workspace.current_queue(), self.lease
-            propose(queue, lease.task.id, lease.token, change, answer.reason, now=workspace.now)
-        return "proposed", f"{answer.action}: {answer.reason}"
-
-    def _release(self, reason: str, **how: bool) -> None:
-        task, token, note = self.lease.task.id, self.lease.token, clipped(reason, _MAX_NOTE)
-        with suppress(Refused), self.open_workspace() as workspace:
-            leases.release(workspace.queue, task, token, note, now=workspace.now, **how)
+def _claim(workspace: Workspace, tried: set[int], in_doubt: bool) -> Lease | None:
+    """While the agent is `in_doubt`, a task that it has never failed on tells the most."""
+    queue = workspace.current_queue()
+    claim = partial(leases.claim, queue, by=workspace.caller, now=workspace.now)
+    fresh = in_doubt and claim(skip=tried.union(leases.given_back_untried(queue)))
+    return fresh or claim(skip=tried)

@@ -10,10 +10,11 @@ from ...tasks.briefs import Brief
 from ...tasks.decisions import SNOOZE_DAYS, dismiss, reject, snooze
 from ...tasks.model import Action, Change
 from ...tasks.queue import Queue
+from ...tasks.states import UNDECIDED
 from ...tasks.undoing import undo
 from ..memory.editor import compose
 from ..terminal import ask, one_line, paint
-from .session import reviewer
+from .session import reviewer, written_for
 from .showing import delivery_line, numbered
 
 
@@ -55,6 +56,8 @@ class Answers:
     def _choices(self, shown: Brief) -> dict[str, Callable[[], str]]:
         choices: dict[str, Callable[[], str]] = {}
         task, memory = shown.task.id, shown.memory
+        if shown.task.state not in UNDECIDED:
+            return choices
         if shown.proposal:
             choices["[a]pprove"] = partial(self._approve, task, shown.proposal.id)
             choices["[r]eject"] = partial(self._reject, task, shown.proposal.id)
@@ -95,8 +98,8 @@ class Answers:
 
     def _dismiss(self, task: int, shown: list[str]) -> str:
         reason = _read("Why is it a false alarm? ")
-        dismiss(self.queue, task, reason, by=self._by, now=self._clock(), shown=shown)
-        return "Dismissed. Commit what is new under .memvet/, so that CI agrees."
+        done = dismiss(self.queue, task, reason, by=self._by, now=self._clock(), shown=shown)
+        return " ".join(["Dismissed.", *map(delivery_line, written_for(self.queue, done))])
 
     def _snooze(self, task: int) -> str:
         until = self._clock().date() + timedelta(days=SNOOZE_DAYS)

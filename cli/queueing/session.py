@@ -2,15 +2,17 @@
 
 import argparse
 import sys
-from collections.abc import Generator
+from collections.abc import Generator, Sequence
 from contextlib import contextmanager
 
 from ...memories.store import git_author
-from ...tasks.model import Task
+from ...tasks.listing import intents_of
+from ...tasks.model import Intent, Task
 from ...tasks.queue import Queue, open_queue
 from ...tasks.views import task_json
 from ..options import add_as_of, add_format, open_repository
 from ..terminal import ask, one_line, print_json
+from .showing import delivery_line
 
 
 @contextmanager
@@ -35,12 +37,14 @@ def add_decision_options(parser: argparse.ArgumentParser) -> None:
     add_as_of(parser)
 
 
-def report(args: argparse.Namespace, task: Task, message: str) -> int:
+def report(
+    args: argparse.Namespace, task: Task, message: str, written: Sequence[Intent] = ()
+) -> int:
     if args.format == "json":
         print_json(task_json(task))
     else:
-        print(one_line(message))
-    return 0
+        print(one_line(" ".join([message, *map(delivery_line, written)])))
+    return 2 if any(intent.error for intent in written) else 0
 
 
 def add_reason(parser: argparse.ArgumentParser, purpose: str) -> None:
@@ -53,3 +57,8 @@ def reason_for(args: argparse.Namespace) -> str:
     if not sys.stdin.isatty():
         return "no reason given"
     return ask("Reason: ") or ""
+
+
+def written_for(queue: Queue, task: Task) -> list[Intent]:
+    """What the decision that `task` has just had put into files. Not every decision writes."""
+    return [i for i in intents_of(queue.store, task.id) if i.created_at == task.updated_at]

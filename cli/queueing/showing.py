@@ -73,7 +73,7 @@ def delivery_line(intent: Intent) -> str:
     if intent.error:
         return f"Not written yet: {intent.error}. `memvet audit` tries again."
     if intent.purpose == "undo":
-        return f"Restored {files}."
+        return f"Took back the change to {files}."
     if intent.purpose == "dismissal":
         return f"Wrote {files}. Commit that, so that CI agrees."
     return f"Wrote {files}. Task {intent.task} is done once an audit finds that committed."

@@ -2,7 +2,13 @@
 
 from starlette.responses import RedirectResponse, Response
 
-from ...tasks.health import Health, health_history, latest_health, list_repositories
+from ...tasks.health import (
+    Health,
+    RepositoryState,
+    health_history,
+    latest_health,
+    list_repositories,
+)
 from ...tasks.listing import Filter, count_by_state, failed_intents, fix_groups, list_tasks
 from ...tasks.states import UNDECIDED
 from .charts import Timeline, timeline
@@ -14,10 +20,10 @@ _ROWS = 5
 def repositories(visit: Visit) -> Response:
     if len(visit.repositories) == 1:
         return RedirectResponse(f"/r/{next(iter(visit.repositories))}", 303)
-    store, errors = visit.store, _errors(visit)
+    store, failures = visit.store, _failures(visit)
     failed = {name: failed_intents(store, [name]) for name in visit.repositories}
     rows = [
-        (served, latest_health(store, name), count_by_state(store, [name]), errors.get(name))
+        (served, latest_health(store, name), count_by_state(store, [name]), name in failures)
         for name, served in sorted(visit.repositories.items())
     ]
     return visit.page("repositories.html", rows=rows, failed=failed)
@@ -30,7 +36,7 @@ def health(visit: Visit) -> Response:
         "health.html",
         health=latest_health(store, name),
         chart=_over_time(history) if history else None,
-        error=_errors(visit).get(name),
+        failure=_failures(visit).get(name),
         auditing=visit.served.waiting(),
         failed=failed_intents(store, [name]),
         groups=fix_groups(store, [name]),
@@ -44,8 +50,8 @@ def audit_now(visit: Visit) -> Response:
     return visit.go_to(follow="audit")
 
 
-def _errors(visit: Visit) -> dict[str, str | None]:
-    return {state.name: state.error for state in list_repositories(visit.store)}
+def _failures(visit: Visit) -> dict[str, RepositoryState]:
+    return {state.name: state for state in list_repositories(visit.store) if state.error}
 
 
 def _over_time(history: list[Health]) -> Timeline:

@@ -11,7 +11,7 @@ from ...checks.audit import audit
 from ...checks.context import context_text, get_context
 from ...memories.catalog import Catalog, folded
 from ...memories.decay import Standing, standing, standings
-from ...memories.fields import CHOICES, from_root
+from ...memories.fields import CHOICES, typed_path
 from ...memories.model import Memory
 from ...memories.paging import paged
 from ...memories.retrieval import Query, search
@@ -77,7 +77,9 @@ def context(visit: Visit) -> Response:
     if not (path or text or command):
         return visit.page("context.html", context=None)
     query = Query(
-        text, paths=(from_root(path),) if path else (), commands=(command,) if command else ()
+        text,
+        paths=(typed_path(visit.served.folder, path),) if path else (),
+        commands=(command,) if command else (),
     )
     with open_catalog(visit) as catalog:
         given = get_context(catalog, query, visit.now.date(), page=visit.number("page", 1))

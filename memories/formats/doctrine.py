@@ -130,7 +130,7 @@ def _stamp(table: Table, wording: str) -> Stamp | None:
     verified = _word(review, "verification_state").lower() == "verified"
     commit = _word(_part(table, "git"), "verified_sha")
     is_id = re.fullmatch(r"[0-9a-f]{40,64}", commit)
-    return Stamp(day, commit if is_id else None, wording if verified else None)
+    return Stamp(day, commit if is_id else None, wording if verified else None, hashed=False)
 
 
 def _relations(table: Table) -> tuple[Relation, ...]:

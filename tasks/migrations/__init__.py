@@ -7,8 +7,8 @@ from alembic.config import Config
 from sqlalchemy import Connection
 
 
-def upgrade(db: Connection) -> None:
+def upgrade(db: Connection, revision: str) -> None:
     """Runs in the caller's transaction: a migration lands whole or not at all."""
     config = Config(attributes={"connection": db})
     config.set_main_option("script_location", os.path.dirname(__file__).replace("%", "%%"))
-    command.upgrade(config, "head")
+    command.upgrade(config, revision)

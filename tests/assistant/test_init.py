@@ -43,7 +43,13 @@ def test_it_shows_the_memories_and_the_diff_and_writes_nothing_unasked(repo):
 def test_a_terminal_is_asked_after_the_diff(repo, answer, expected):
     keyboard, terminal = pty.openpty()
     os.write(keyboard, f"{answer}\n".encode())
-    done = subprocess.run([MEMVET, "init"], cwd=repo.path, stdin=terminal, capture_output=True)
+    done = subprocess.run(
+        [MEMVET, "init"],
+        cwd=repo.path,
+        stdin=terminal,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+    )
     os.close(keyboard)
     os.close(terminal)
     assert done.stdout.index(b"+++ b/.mcp.json") < done.stdout.index(b"[y/N]")

@@ -72,6 +72,8 @@ def test_no_tool_gives_a_withheld_body(assistant):
         assistant.call("search_memories", query="gateway"),
         assistant.refusal("read_memory", memory=saved["id"]),
         assistant.refusal("update_memory", **stale),
+        assistant.call("update_memory", **stale | {"version": saved["version"]}),
+        assistant.call("delete_memory", memory=saved["id"], reason="r"),
     ]
     assert context["withheld"] == 1 and HOUR["body"] not in str(replies)
 

@@ -1,5 +1,6 @@
 import json
 import os
+import shlex
 import signal
 import subprocess
 import sys
@@ -112,6 +113,23 @@ def test_an_agent_that_keeps_failing_stops_the_run_with_its_own_words(repo):
     assert states(repo) == ["open"] * 5
 
 
+@pytest.mark.parametrize("agent", ["sh -c 'echo Log in; exit 1'", "echo Log in"])
+def test_an_agent_that_is_out_of_order_costs_no_task_an_attempt(repo, agent):
+    with_stale_memories(repo, 2)
+    code, outcomes = work(repo, agent)
+    assert code == 2 and "Log in" in outcomes[0]["detail"]
+    assert [task["attempts"] for task in repo.json("tasks")["tasks"]] == [0, 0]
+    assert repo.json("tasks", 1)["notes"] == []
+
+
+def test_tasks_that_a_sound_agent_fails_on_are_blamed_and_block_no_other(repo):
+    with_stale_memories(repo, 4)
+    agent = shlex.join(["sh", "-c", 'grep -q part_3 && echo "$0"', json.dumps(ARCHIVE)])
+    assert [each["task_id"] for each in work(repo, agent)[1]] == [1, 2, 3]
+    assert [each["task_id"] for each in work(repo, agent)[1]] == [1, 4, 1, 2, 3]
+    assert [task["attempts"] for task in repo.json("tasks")["tasks"]] == [1, 1, 1, 0]
+
+
 def test_an_agent_that_prints_without_end_is_ended(repo):
     with_stale_memory(repo)
     assert "printed more than" in work(repo, "yes")[1][0]["detail"]
@@ -123,6 +141,8 @@ def test_the_limits_on_time_hold(repo, limit, tried):
     code, outcomes = work(repo, "sleep 600", limit, 0.002)
     assert (code, [each["result"] for each in outcomes]) == (2, ["failed"] * tried)
     assert states(repo) == ["open", "open"]
+    # The end of the run says nothing of the task that it cuts short.
+    assert repo.json("tasks")["tasks"][0]["attempts"] == (limit == "--task-minutes")
 
 
 def test_a_stop_ends_the_agent_with_its_children_and_gives_the_task_back(repo, tmp_path):

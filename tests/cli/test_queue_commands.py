@@ -93,7 +93,7 @@ def test_approve_shows_the_diff_and_writes_only_after_a_yes(desk, memvet):
     assert memvet("approve", 1, typed="y\n")[0] == 0
     assert desk.repo.read("AGENTS.md") == FIXED
     assert memvet("approve", 1, "--yes")[0] == 1
-    assert "Restored AGENTS.md" in memvet("undo", 1)[1]
+    assert "Took back the change to AGENTS.md" in memvet("undo", 1)[1]
     assert memvet("approve", "--commit", "HEAD", "--yes")[0] == 0
     assert desk.repo.read("AGENTS.md") == FIXED
 
@@ -172,3 +172,49 @@ def test_review_refuses_an_edit_that_is_still_wrong_and_keeps_the_text(desk, mem
 def test_review_ends_quietly_with_its_input(desk, memvet):
     desk.break_auth()
     assert (memvet("review")[0], desk.states()) == (0, ["open"])
+
+
+def test_a_task_whose_finding_is_dismissed_already_can_be_dismissed(desk, memvet):
+    (finding,) = desk.break_auth().findings
+    assert memvet("dismiss", finding.id)[0] == 0
+    assert memvet("dismiss", 1) == (0, "Dismissed task 1.\n")
+
+
+def test_a_dismissal_keeps_a_personal_files_words_out_of_git(repo, memvet):
+    repo.commit({"src/auth.py": CODE, ".gitignore": "CLAUDE.local.md\n"})
+    repo.commit({"src/auth.py": None, "CLAUDE.local.md": "Put hunter2 in `src/auth.py`.\n"})
+    (finding,) = json.loads(memvet("check", "--format", "json")[1])["findings"]
+    (file,) = json.loads(memvet("dismiss", finding["id"], "--format", "json")[1])["files"]
+    assert "hunter2" not in repo.read(file) and "auth" not in repo.read(file)
+    assert json.loads(memvet("check", "--format", "json")[1])["findings"] == []
+
+
+def test_no_decision_goes_into_a_file_that_git_ignores(desk, memvet):
+    task = desk.break_auth()
+    desk.propose(task.id)
+    desk.repo.write({".git/info/exclude": ".memvet/\n"})
+    for command in (
+        ("approve", 1, "--yes"),
+        ("dismiss", 1),
+        ("dismiss", task.findings[0].id),
+        ("check", "--write-baseline"),
+    ):
+        code, text = memvet(*command)
+        assert code == 1 and "git ignores .memvet/" in text
+    assert desk.state(1) == "proposed" and not (desk.repo.path / ".memvet").exists()
+
+
+def test_review_offers_and_reports_only_what_applies(desk, memvet):
+    desk.repo.commit({".memvet/memories/a.md": stored("A", lifespan="working")})
+    assert "Dismissed.\n" in memvet("review", typed="d\nit is fine\n")[1]
+    assert "[d]ismiss" not in memvet("review", 1, typed="q\n")[1]
+
+
+def test_a_path_is_read_from_the_current_folder_and_stays_in_the_repository(
+    desk, memvet, monkeypatch
+):
+    desk.break_auth()
+    monkeypatch.chdir("src")
+    for path in ("auth.py", "/src", desk.repo.path / "src"):
+        assert "1 task." in memvet("tasks", "--path", path, "--state", "Open")[1]
+    assert "outside the repository" in memvet("tasks", "--path", "../..")[1]

@@ -7,6 +7,7 @@ from datetime import timedelta
 from queue import SimpleQueue
 
 import pytest
+from sqlalchemy.event import listen
 from structlog.testing import capture_logs
 
 from memvet.codebase.errors import MemvetError
@@ -20,6 +21,7 @@ from memvet.tasks.listing import list_events
 from support.assistants import AUTH, with_stale_memory
 from support.daemons import publish
 from support.processes import usage
+from support.queues import die, exit_code
 from support.teams import NOW, Team, team_of
 
 
@@ -209,3 +211,27 @@ def test_audits_leave_no_descriptor_thread_or_child_behind(team, repo):
         assert audit(2) == audit(8)
     finally:
         gc.enable()
+
+
+def test_a_repository_that_keeps_killing_the_process_is_rested(team, audits):
+    served = team.registry.repositories["shop"]
+
+    def die_in_mid_audit(now):
+        team.store.close()
+        if not (child := os.fork()):
+            listen(team.store.engine, "before_cursor_execute", die_at_a_new_task)
+            team.look(now)
+            os._exit(0)
+        return exit_code(child) == -9
+
+    def die_at_a_new_task(db, cursor, statement, *rest):
+        if statement.startswith("INSERT INTO tasks"):
+            die()
+
+    assert [die_in_mid_audit(NOW) for _ in range(4)] == [True, True, True, False]
+    assert "died during its last 3 audits" in team.errors()["shop"] and not served.waiting()
+    assert die_in_mid_audit(NOW + timedelta(hours=1))
+    team.look(NOW + timedelta(hours=2))
+    assert "last 4 audits" in team.errors()["shop"] and not audits()
+    team.look(NOW + timedelta(hours=3))
+    assert not team.errors() and len(team.tasks()) == 1

@@ -113,7 +113,8 @@ def test_an_overdue_memory_gets_a_task_when_the_definition_that_it_cites_changes
     local.wait(days=30)
     assert local.audit().opened == []
     local.repo.commit({"src/auth.py": RENAMED.replace('"rb"', '"r"')})
-    assert [task.kinds for task in local.audit().opened] == [["overdue"]]
+    (task,) = local.audit().opened
+    assert task.kinds == ["overdue"] and "`upload_file` in src/auth.py has changed" in task.note
 
 
 def test_soft_tasks_are_fed_in_and_hard_ones_are_never_held_back(desk):

@@ -9,12 +9,23 @@ import tempfile
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
-from sqlalchemy import CheckConstraint, Engine, event, insert, inspect, select, text, update
+from sqlalchemy import (
+    CheckConstraint,
+    Engine,
+    create_engine,
+    event,
+    insert,
+    inspect,
+    select,
+    text,
+    update,
+)
 from sqlalchemy.exc import IntegrityError
 
 from memvet.codebase.errors import MemvetError
 from memvet.tasks import schema
 from memvet.tasks.errors import Busy
+from memvet.tasks.migrations import upgrade
 from memvet.tasks.notices import claim_notices, forget_notices
 from memvet.tasks.store import Store, sqlite_url
 from support.queues import START, die, exit_code
@@ -43,9 +54,21 @@ def test_the_migrations_give_the_declared_schema(database):
     assert_current(database)
 
 
-def test_a_migration_killed_midway_leaves_nothing_and_runs_again(database):
-    import memvet.tasks.migrations  # noqa: F401
+@pytest.mark.parametrize("earlier", range(1, int(schema.REVISION)))
+def test_each_earlier_schema_is_upgraded_with_its_rows(database, earlier):
+    engine = create_engine(database)
+    if engine.name == "sqlite":
+        os.makedirs(os.path.dirname(engine.url.database))
+    with engine.begin() as db:
+        upgrade(db, f"{earlier:04}")
+        db.execute(text("INSERT INTO audit_jobs (repository, requested) VALUES ('shop', 7)"))
+    engine.dispose()
+    assert_current(database)
+    with Store(database) as store, store.read() as db:
+        assert db.scalar(select(schema.audit_jobs.c.requested)) == 7
 
+
+def test_a_migration_killed_midway_leaves_nothing_and_runs_again(database):
     def migrate_until(fatal):
         creations = itertools.count(1)
 

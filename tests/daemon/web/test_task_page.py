@@ -1,7 +1,9 @@
 import pytest
 
 from memvet.tasks.listing import list_events
-from support.web import MENDED, NOTES, Html, text_of
+from support.daemons import publish, write_server_settings
+from support.servers import GitServer
+from support.web import MENDED, NOTES, Html, drift, open_web, text_of
 
 
 def open_task(web, title="Billing", query="", repository="local"):
@@ -102,7 +104,7 @@ def test_a_refused_edit_keeps_what_was_typed(web, repo):
 def test_other_decisions_and_their_undo(web, repo, action, typed, state):
     web.propose()
     page = web.submit(open_task(web), action, **typed)
-    assert web.task().state == state and typed.get("reason", "2026-03-17") in text_of(page)
+    assert web.task().state == state and typed.get("reason", "2026-03-24") in text_of(page)
     assert web.submit(page, "/undo").status_code == 200
     assert web.task().state in ("open", "proposed") and not repo.git("status", "--porcelain")
 
@@ -146,3 +148,19 @@ def test_a_failed_push_is_visible_everywhere(team, repo, tmp_path):
     commit = repo.git("rev-parse", "HEAD")
     at_once = team.submit(team.client.get(f"/r/shop/fixes/{commit}"), commit)
     assert text_of(at_once).count("failed, and is tried again") == 2
+
+
+def test_an_approval_links_to_the_page_that_opens_its_pull_request(repo, tmp_path):
+    drift(repo)
+    publish(repo, tmp_path / "shop.git")
+    with GitServer(tmp_path) as forge:
+        config = write_server_settings(tmp_path, {"shop": forge.url("shop")})
+        with open_web(config) as web:
+            web.registry.repositories["shop"].forge = "github"
+            web.audit()
+            web.propose(repository="shop")
+            page = web.submit(open_task(web, repository="shop"), "/approve")
+    branch = repo.git("ls-remote", "origin", "refs/heads/memvet/*").split("refs/heads/")[1]
+    links = [attributes["href"] for tag, attributes in Html(page.text).tags if tag == "a"]
+    assert any(link.endswith(f"/shop/compare/main...{branch}?expand=1") for link in links)
+    assert "Open the pull request" in text_of(page) and "hunter2" not in page.text

@@ -1,5 +1,6 @@
 import os
 import re
+import shutil
 import tomllib
 from datetime import date
 
@@ -9,8 +10,19 @@ from memvet.checks.verification import verify
 from memvet.codebase.errors import MemvetError
 from memvet.codebase.repository import Repository
 from memvet.memories import store
+from memvet.memories.decay import standing
 from memvet.memories.model import Author
-from support.memories import DOCTRINE_TOML, ITEM, TODAY, UID, by_id, call, doctrine_item, load
+from support.memories import (
+    DOCTRINE_TOML,
+    ITEM,
+    TODAY,
+    UID,
+    by_id,
+    call,
+    catalog_of,
+    doctrine_item,
+    load,
+)
 
 TOML = f"{ITEM}/memory.toml"
 UPDATED = DOCTRINE_TOML.replace('updated = "2026-03-01"', 'updated = "2026-06-01"')
@@ -77,6 +89,29 @@ def test_the_clock_runs_on_from_a_verification_that_doctrine_made(repo):
     assert by_id(repo)[UID].verified
     edited = call(repo, store.edit_memory, UID, {"body": "New."})
     assert (edited.verified, edited.stamp.day) == (False, date(2026, 4, 1))
+
+
+def test_an_edit_by_hand_clears_a_verification_that_doctrine_made(repo):
+    def verified_on(day):
+        toml = DOCTRINE_TOML.replace("unverified", "verified")
+        return toml.replace('reviewed = ""', f'reviewed = "{day}"')
+
+    def stands():
+        with catalog_of(repo) as catalog:
+            found = standing(catalog.snapshot, catalog.find(UID), TODAY)
+        return found.verified, str(found.since)
+
+    repo.commit(doctrine_item(body="At first.\n"))
+    repo.commit(doctrine_item(verified_on("2026-04-01"), "Slowly.\n"))
+    repo.commit({TOML: verified_on("2026-04-01").replace('"Kiln"', '"clay"')})
+    assert stands() == (True, "2026-04-01")
+    repo.write({f"{ITEM}/memory.md": "Quickly.\n"})
+    assert stands() == (False, "2026-04-01")
+    repo.commit()
+    shutil.rmtree(repo.path / ".git/memvet")
+    assert stands() == (False, "2026-04-01")
+    repo.write({TOML: verified_on("2026-05-01")})
+    assert stands() == (True, "2026-05-01")
 
 
 @pytest.mark.parametrize(

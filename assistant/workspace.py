@@ -8,6 +8,7 @@ from typing import NamedTuple
 from ..codebase.repository import Repository
 from ..memories.catalog import Catalog
 from ..memories.fields import typed_path
+from ..memories.retrieval import Query
 from ..tasks.auditing import audit_if_behind
 from ..tasks.queue import Queue, local_queue
 from ..tasks.store import Store
@@ -41,6 +42,12 @@ class Workspace(NamedTuple):
         if self.unattended:
             audit_if_behind(self.queue, now=self.now)
         return self.queue
+
+    def query(
+        self, text: str, path: str | None, command: str | None, tags: list[str] | None = None
+    ) -> Query:
+        paths = (self.inside(path),) if path else ()
+        return Query(text, paths, commands=(command,) if command else (), tags=tuple(tags or ()))
 
     def inside(self, written: str) -> str:
         """A path from the root. Assistants often give the absolute one that their editor did."""

@@ -153,6 +153,8 @@ def _split_commas(text: str) -> list[str]:
 
 def typed_path(root: str, written: str, folder: str = "") -> str:
     """Like `from_root`, for a command or a tool call: it may also be a path of this machine."""
+    if "\0" in written:
+        raise MemvetError("a path cannot hold a NUL character")
     if os.path.isabs(written) and covers(root, real := os.path.realpath(written)):
         return os.path.relpath(written if covers(root, written) else real, root)
     if covers("..", path := from_root(written, folder)):

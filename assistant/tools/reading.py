@@ -12,7 +12,7 @@ from ...codebase.errors import Refused
 from ...memories.decay import Standing, standings
 from ...memories.model import Lifespan, Memory, MemoryType, Origin, Severity, Status, Trust
 from ...memories.paging import paged
-from ...memories.retrieval import Query, search
+from ...memories.retrieval import search
 from ...memories.views import memory_json
 from ..results import Paged, Result, clipped
 from ..workspace import Workspace
@@ -83,7 +83,7 @@ def get_context(
 ) -> Context:
     """Get the memories that matter for a file, command or piece of work, before you start on it.
     The best come in full, and the rest as titles for read_memory."""
-    wanted = _query(workspace, query, path, command, tags)
+    wanted = workspace.query(query, path, command, tags)
     found = context.get_context(
         workspace.catalog(), wanted, workspace.today, page=page, expand=expand, count_usage=True
     )
@@ -106,7 +106,7 @@ def search_memories(
 ) -> Found:
     """Find memories by words in their title or text, best first. read_memory gives the text."""
     catalog = workspace.catalog()
-    ranked = search(catalog, _query(workspace, query, path, None, tags), workspace.today)
+    ranked = search(catalog, workspace.query(query, path, None, tags), workspace.today)
     shown = paged(ranked, page, _SEARCH_PAGE)
     standing = standings(catalog.snapshot, shown.items, workspace.today)
     found = audit(catalog.snapshot, catalog.memories, catalog.settings, only=standing).findings
@@ -138,10 +138,3 @@ def read_memory(workspace: Workspace, memory: MemoryName, page: Page = 1) -> Who
         text="".join(part.items),
         next_page=part.next_page,
     )
-
-
-def _query(
-    workspace: Workspace, text: str, path: str | None, command: str | None, tags: list[str] | None
-) -> Query:
-    paths = (workspace.inside(path),) if path else ()
-    return Query(text, paths, commands=(command,) if command else (), tags=tuple(tags or ()))

@@ -11,7 +11,7 @@ from ...checks.audit import audit
 from ...checks.context import context_text, get_context
 from ...memories.catalog import Catalog, folded
 from ...memories.decay import Standing, standing, standings
-from ...memories.fields import CHOICES, typed_path
+from ...memories.fields import CHOICES
 from ...memories.model import Memory
 from ...memories.paging import paged
 from ...memories.retrieval import Query, search
@@ -76,13 +76,11 @@ def context(visit: Visit) -> Response:
     path, text, command = (visit.text(name).strip() for name in ("path", "q", "command"))
     if not (path or text or command):
         return visit.page("context.html", context=None)
-    query = Query(
-        text,
-        paths=(typed_path(visit.served.folder, path),) if path else (),
-        commands=(command,) if command else (),
-    )
-    with open_catalog(visit) as catalog:
-        given = get_context(catalog, query, visit.now.date(), page=visit.number("page", 1))
+    with visit.served.open() as queue:
+        workspace = Workspace(queue, visit.access.name, visit.now)
+        query = workspace.query(text, path, command)
+        page = visit.number("page", 1)
+        given = get_context(workspace.catalog(), query, workspace.today, page=page)
     return visit.page("context.html", context=given, text=context_text(given))
 
 

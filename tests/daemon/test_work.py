@@ -171,7 +171,7 @@ def test_one_bad_repository_stops_no_other(repo, remote, tmp_path):
         assert team.errors().keys() == {"absent", "broken"}
         assert "memvet.toml" in team.errors()["broken"]
         assert [task.repository for task in team.tasks()] == ["shop"]
-        with pytest.raises(MemvetError, match="not been fetched"), team.open("absent"):
+        with pytest.raises(MemvetError, match="nothing has been fetched"), team.open("absent"):
             pass
 
 

@@ -55,7 +55,9 @@ def test_odd_file_names_and_bytes_break_no_page(repo, monkeypatch):
         web.audit()
         pages = crawl(web).values()
         assert web.client.get("/r/local/tasks?q=%00%ff&path=%00").status_code == 200
-        assert web.client.get("/r/local/context?path=../..%00&q=%00").status_code == 200
+        assert web.client.get("/r/local/context?path=/src&q=%00").status_code == 200
+    for path in ("/%00", "../.."):
+        assert web.client.get(f"/r/local/context?path={path}").status_code == 400
     assert any("U+001B" in text_of(page) for page in pages)
 
 

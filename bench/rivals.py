@@ -2,12 +2,14 @@
 
 python bench/rivals.py --docrot PATH CHECKOUT...
 
-One source file of each checkout is edited between warm runs, and put back.
+One source file of each checkout is edited before each warm run, and put back. "warm" and "hook" add
+a line in its middle; "undone" takes back the last commit's whole change to it.
 """
 
 import argparse
 import json
 import shutil
+from collections.abc import Callable
 from pathlib import Path
 
 from processes import MEMVET, Cost, git, in_turn, measure
@@ -27,23 +29,34 @@ def memory_files(folder: Path) -> list[str]:
 
 def recently_changed(folder: Path, count: int) -> list[Path]:
     """The files that people are working on, and so the likeliest to be edited next."""
-    names = git(folder, "log", "-n500", "--format=", "--name-only", "--no-renames").splitlines()
+    names = git(folder, "log", "-n500", "--format=", "--name-only", "--diff-filter=M").splitlines()
     sources = (name for name in dict.fromkeys(names) if can_parse(name) and not is_test(name))
     return [folder / name for name in sources if (folder / name).is_file()][:count]
 
 
+def with_a_line(file: Path) -> bytes:
+    lines = file.read_bytes().splitlines(keepends=True)
+    lines.insert(len(lines) // 2, b"\n")
+    return b"".join(lines)
+
+
+def previous_version(file: Path) -> bytes:
+    commit = git(file.parent, "log", "-n1", "--diff-filter=M", "--format=%H", "--", file.name)
+    return git(file.parent, "show", f"{commit.strip()}^:./{file.name}").encode()
+
+
 def compare(folder: Path, docrot: str, rounds: int) -> dict[str, Cost]:
-    files, to_edit = memory_files(folder), recently_changed(folder, 2 * rounds)
+    files, to_edit = memory_files(folder), recently_changed(folder, 3 * rounds)
     event = {"hook_event_name": "SessionStart", "source": "startup", "session_id": "bench"}
 
     def cold() -> Cost:
         shutil.rmtree(folder / ".git/memvet/cache", ignore_errors=True)
         return measure([MEMVET, "check"], folder)
 
-    def after_an_edit(command: str, stdin: bytes = b"") -> Cost:
+    def after_an_edit(command: str, edit: Callable[[Path], bytes], stdin: bytes = b"") -> Cost:
         file = to_edit.pop()
         content = file.read_bytes()
-        file.write_bytes(content + b"\n")
+        file.write_bytes(edit(file))
         try:
             return measure([MEMVET, command], folder, stdin)
         finally:
@@ -53,8 +66,11 @@ def compare(folder: Path, docrot: str, rounds: int) -> dict[str, Cost]:
     contenders = {
         "docrot": lambda: measure([docrot, "check", *files], folder),
         "cold": cold,
-        "warm": lambda: after_an_edit("check"),
-        "hook": lambda: after_an_edit("hook", json.dumps(event | {"cwd": str(folder)}).encode()),
+        "warm": lambda: after_an_edit("check", with_a_line),
+        "undone": lambda: after_an_edit("check", previous_version),
+        "hook": lambda: after_an_edit(
+            "hook", with_a_line, json.dumps(event | {"cwd": str(folder)}).encode()
+        ),
     }
     return in_turn(rounds, contenders)
 

@@ -111,6 +111,7 @@ def main() -> None:
     for name, cost in large.items():
         print(
             f"{name:22} time x{cost.seconds / small[name].seconds:4.1f} ({cost.seconds:.1f} s)"
+            f"   CPU x{cost.cpu_seconds / small[name].cpu_seconds:4.1f} ({cost.cpu_seconds:.1f} s)"
             f"   memory x{cost.peak_megabytes / small[name].peak_megabytes:4.1f}"
             f" ({cost.peak_megabytes:.0f} MB)"
         )

@@ -10,7 +10,6 @@ from ..codebase.recall import Recall
 from ..codebase.snapshot import Snapshot
 from ..memories.model import Memory
 from .findings import Citation, Examination
-from .twins import find_twins
 
 if TYPE_CHECKING:
     from ..codebase.code import Code
@@ -67,8 +66,13 @@ class _Engine:
             ask_again(self._code, name)
 
     def _twins(self, live: list[Memory], digests: list[str]) -> dict[str, str]:
+        def find() -> dict[str, str]:
+            from .twins import find_twins
+
+            return find_twins(live)
+
         everything = hashlib.sha1("".join(digests).encode()).hexdigest()
-        return self._recall.result(f"twins {everything}", partial(find_twins, live))
+        return self._recall.result(f"twins {everything}", find)
 
     def _with_file_digests(self, examination: Examination) -> Examination:
         """Left out of the kept result, which would otherwise fall with every edit of the file."""

@@ -14,7 +14,7 @@ from ..memories.model import Memory, Passage
 from .findings import Finding
 from .rules import RULES
 
-_MENTION = re.compile(r"memvet[\s:]*ignore", re.IGNORECASE)
+_MENTION = re.compile(r"memvet[\s:]*ignore")
 # \xc2\xa0 is a no-break space.
 _COMMENT = re.compile(rb"(?is)<!--[\s\xc2\xa0]*memvet[\s\xc2\xa0:]*ignore(.*?)(?:-->|\Z)")
 # People also write `ignore=RULE reason="..."`, `ignore[RULE] ...` and `ignore RULE -- ...`.
@@ -61,7 +61,7 @@ def ignores_in(memory: Memory, cache: Cache) -> list[Ignore]:
         key = f"ignores:{code_version('checks/suppression.py')}:{memory.version}:{checksum}"
         return cache.remember(key, lambda: read_ignores(passage))
 
-    mentioning = [passage for passage in memory.passages if _MENTION.search(passage.text)]
+    mentioning = [passage for passage in memory.passages if _MENTION.search(passage.text.lower())]
     return [ignore for passage in mentioning for ignore in remembered(passage)]
 
 

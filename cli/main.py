@@ -1,6 +1,7 @@
 """The entry point and the one error boundary."""
 
 import argparse
+import atexit
 import gc
 import importlib
 import io
@@ -41,6 +42,8 @@ def main(argv: list[str] | None = None) -> int:
     argv = sys.argv[1:] if argv is None else argv
     # A check makes many small objects and hardly any cycles: collecting often wastes a fifth of it.
     gc.set_threshold(200_000)
+    # Nor need they be collected on the way out.
+    atexit.register(gc.freeze)
     _spell_out_what_cannot_be_shown()
     try:
         code = _dispatch(argv)

@@ -251,8 +251,9 @@ class Code:
 
     def once_had_stem(self, stem: str) -> bool:
         """Whether a file or folder of that name, whatever its ending, was ever deleted."""
-        self._note(f"stem:{stem}")
-        return stem in self._gone_stems
+        witness = self._gone_stems.get(stem)
+        self._note(f"path:{witness}" if witness else f"stem:{stem}")
+        return bool(witness)
 
     def gone_matching(self, pattern: str, folder: str = "") -> list[Change]:
         """The deletions, oldest first, of the files that would match."""
@@ -282,8 +283,10 @@ class Code:
         return Tree(self._history.deletions)
 
     @cached_property
-    def _gone_stems(self) -> set[str]:
-        return {name.partition(".")[0] for names in self._gone.children.values() for name in names}
+    def _gone_stems(self) -> dict[str, str]:
+        """Each with a deleted file that has it in its path."""
+        gone = self._history.deletions
+        return {name.partition(".")[0]: path for path in gone for name in path.split("/")}
 
     @cached_property
     def _words(self) -> WordIndex:

@@ -1,6 +1,7 @@
 """Which files are code, and so count as evidence. Documents and data prove nothing."""
 
 import re
+from functools import lru_cache
 
 PROGRAM_SUFFIXES = frozenset(
     """py pyi ts tsx mts cts js jsx mjs cjs go rs rb rake java kt kts cs c h cc cpp cxx hpp hh php
@@ -26,6 +27,7 @@ _TEST = re.compile(
     r"|(?:^|/)(?:test_|conftest\.)|[._-](?:tests?|spec)\.\w+$|[a-z]Tests?\.\w+$|\.Tests?/"
 )
 _SETTINGS_DEPTH = 3
+_PATHS_AT_HAND = 1 << 15
 
 
 def suffix_of(path: str) -> str:
@@ -33,6 +35,7 @@ def suffix_of(path: str) -> str:
     return name.rpartition(".")[2].lower() if "." in name else ""
 
 
+@lru_cache(_PATHS_AT_HAND)
 def is_program(path: str) -> bool:
     known = suffix_of(path) in PROGRAM_SUFFIXES or path.endswith(_PROGRAM_NAMES)
     return known and not _GENERATED.search(path)
@@ -53,6 +56,7 @@ def is_code(path: str) -> bool:
     return not _GENERATED.search(path)
 
 
+@lru_cache(_PATHS_AT_HAND)
 def is_test(path: str) -> bool:
     return bool(_TEST.search(path))
 

@@ -48,6 +48,8 @@ class History:
         self._index: tuple[int, CommitIndex] | None = None
         self._changes: dict[str, list[Change]] = {}
         self._changes_at: dict[int, list[Change]] = {}
+        self._turnover: dict[int, tuple[dict[str, str], dict[str, str]]] = {}
+        self._versions: dict[str, list[Change]] = {}
 
     @cached_property
     def tip(self) -> int:
@@ -126,6 +128,11 @@ class History:
 
     def versions(self, path: str) -> list[Change]:
         """The changes that made the present file, from its creation and across renames."""
+        if path not in self._versions:
+            self._versions[path] = self._trace(path)
+        return self._versions[path]
+
+    def _trace(self, path: str) -> list[Change]:
         versions: list[Change] = []
         before = self.tip + 2
         source: str | None = path
@@ -133,20 +140,27 @@ class History:
             earlier = [c for c in self.changes(source) if c.position < before and c.new]
             start = max((i for i, c in enumerate(earlier) if c.old is None), default=0)
             versions[:0] = earlier[start:]
-            source = self.renamed(earlier[start]) if earlier else None
+            source = self.renamed(earlier[start]) if earlier and earlier[start].position else None
             before = earlier[start].position if earlier else 0
         return versions
 
     def renamed(self, change: Change) -> str | None:
         """For a deletion, the file that it became; for an addition, the file that it was."""
         content = change.old or change.new
-        others = {
-            other.path: blob
-            for other in self.changes_at(change.position)
-            if (other.old is None if change.old else other.new is None)
-            and (blob := other.old or other.new)
-        }
+        added, deleted = self._comings_and_goings(change.position)
+        others = added if change.old else deleted
         return best_match(self._snapshot, change.path, content, others) if content else None
+
+    def _comings_and_goings(self, position: int) -> tuple[dict[str, str], dict[str, str]]:
+        """The files added and deleted there, with their blobs. A first commit can have them all."""
+        if position not in self._turnover:
+            changes = self.changes_at(position)
+            added = {c.path: c.new for c in changes if c.new and not c.old}
+            self._turnover[position] = (
+                added,
+                {c.path: c.old for c in changes if c.old and not c.new},
+            )
+        return self._turnover[position]
 
     def removals(self, text: str, since: int) -> list[Change]:
         """Changes to code, from `since` on, that may have removed a line with `text` in it."""

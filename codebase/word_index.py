@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from functools import lru_cache
 
 from .cache import code_version
 from .errors import Unreadable
@@ -10,6 +11,7 @@ from .snapshot import Snapshot
 from .words import WORD_TABLE, as_row, indexed_words, word_query
 
 _BLOBS_PER_WRITE = 500
+_ANSWERS_AT_HAND = 1000
 
 
 class WordIndex:
@@ -20,8 +22,9 @@ class WordIndex:
         self._blobs, self._words = f"blobs_{version}", f"words_{version}"
         self._paths: tuple[int, dict[int, list[str]]] | None = None
         self._vocabulary = ""
+        self.files_with = lru_cache(_ANSWERS_AT_HAND)(self._files_with)
 
-    def files_with(self, text: str) -> list[str]:
+    def _files_with(self, text: str) -> list[str]:
         """The files that have every word of `text`, in any order or letter case."""
 
         def find() -> list[str]:

@@ -36,9 +36,9 @@ class Invocation(NamedTuple):
     source: Literal["written", "guessed", "listed"] = "written"
 
     @property
-    def typed(self) -> list[str]:
+    def typed(self) -> tuple[str, ...]:
         """The words as `steps_at` takes them."""
-        return [word.name + "=" * word.has_value for word in self.words]
+        return tuple(word.name + "=" * word.has_value for word in self.words)
 
 
 def invocations(case: Case) -> list[Invocation]:

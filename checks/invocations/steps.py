@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from ...codebase.code import Code
+from ...codebase.code import Code, shared
 from ...codebase.languages import language_of
 from ...codebase.programs.index import interface
 from ...codebase.programs.linking import Command, Interface, Place
@@ -38,6 +38,37 @@ class Step(NamedTuple):
         if self.is_flag:
             return [name for command in self.path for name in command.flags]
         return list(self.path[-1].subcommands)
+
+
+class Standing(NamedTuple):
+    """What most verdicts need of a present step. It outlasts changes to other commands."""
+
+    at: int
+    name: str
+    declared: bool
+    # Some command on the way has names that could not be read.
+    unsure: bool
+    # It is a flag, and some command has it.
+    known_flag: bool
+
+    @property
+    def is_flag(self) -> bool:
+        return self.name[0] == "-"
+
+
+@shared
+def standings(code: Code, program: str, words: tuple[str, ...]) -> list[Standing]:
+    commands = interface(code).commands
+    return [
+        Standing(
+            step.at,
+            step.name,
+            declared=bool(step.place),
+            unsure=any(command.unknowns for command in step.path),
+            known_flag=step.is_flag and any(step.name in command.flags for command in commands),
+        )
+        for step in steps_at(code, None, program, words)
+    ]
 
 
 def steps_at(code: Code, position: int | None, program: str, words: Sequence[str]) -> list[Step]:

@@ -14,7 +14,7 @@ from ..verdicts import Broken, Doubted, Holds, Unresolved, Verdict
 from .claims import Invocation, invocations
 from .lists import listed_invocations
 from .past import Withdrawal, withdrawal
-from .steps import Step, steps_at
+from .steps import Standing, Step, standings, steps_at
 
 _PLAIN_WORD = re.compile(r"[a-z][a-z-]+")
 
@@ -27,27 +27,31 @@ def word_verdicts(case: Case) -> list[Verdict]:
 def _judge(case: Case, invocation: Invocation) -> Iterator[Verdict]:
     program, words, source = invocation
     written = source == "written"
-    steps = steps_at(case.code, None, program, invocation.typed)
-    route = tuple(step.name for step in steps if step.place and not step.is_flag)
-    for step in steps:
-        mention = words[step.at].mention
-        if source == "guessed" and not _may_be_ours(case, invocation, step):
+    found = standings(case.code, program, invocation.typed)
+    route = tuple(word.name for word in found if word.declared and not word.is_flag)
+    for index, word in enumerate(found):
+        mention = words[word.at].mention
+        if source == "guessed" and not _may_be_ours(invocation, word):
             continue
-        if step.place:
+        if word.declared:
             yield Holds(mention)
-        elif gone := withdrawal(case.code, program, (*route, step.name)):
+        elif gone := withdrawal(case.code, program, (*route, word.name)):
             if not gone.hidden and (written or _held_whole(case, invocation, gone)):
-                yield _withdrawn(case, invocation, step, gone)
-        elif written and not any(command.unknowns for command in step.path):
+                yield _withdrawn(case, invocation, _step(case, invocation, index), gone)
+        elif written and not word.unsure:
             yield Unresolved(mention)
-            yield from _doubt(case, invocation, step)
+            yield from _doubt(case, invocation, _step(case, invocation, index))
 
 
-def _may_be_ours(case: Case, invocation: Invocation, step: Step) -> bool:
+def _step(case: Case, invocation: Invocation, index: int) -> Step:
+    return steps_at(case.code, None, invocation.program, invocation.typed)[index]
+
+
+def _may_be_ours(invocation: Invocation, word: Standing) -> bool:
     """Without the program's name, `git log` and a project's own `git log` look the same."""
-    if step.is_flag:
-        return not any(step.name in command.flags for command in interface(case.code).commands)
-    return step.at > 0 or invocation.words[0].mention.statement.kind == "declaration"
+    if word.is_flag:
+        return not word.known_flag
+    return word.at > 0 or invocation.words[0].mention.statement.kind == "declaration"
 
 
 def _held_whole(case: Case, invocation: Invocation, gone: Withdrawal) -> bool:

@@ -14,6 +14,7 @@ import re
 from collections.abc import Iterator
 
 from ...codebase.code import Code, shared
+from ...codebase.history import Change
 from ...codebase.languages import outline
 from ...codebase.presence import line_of
 from ..case import Case
@@ -21,7 +22,14 @@ from ..symbols.claims import NameClaim, parts_of
 from ..symbols.parts import definitions_in
 from ..symbols.past import Loss, lost_definition, lost_use, successor
 from ..symbols.resolution import Named, belongs, is_home, named_in_files
-from ..symbols.uses import MAX_FILES, definitions, presence, presence_in, presence_now
+from ..symbols.uses import (
+    MAX_FILES,
+    definitions,
+    presence,
+    presence_in,
+    presence_now,
+    removals_from,
+)
 from ..verdicts import Broken, Doubted, Holds, Verdict
 
 _WHOLESALE = re.compile(rb"^(?:pub\S* use \S+::\*|export \* from|from \S+ import \*)", re.MULTILINE)
@@ -48,7 +56,7 @@ def _in_file(case: Case, named: Named, path: str) -> Iterator[Verdict]:
         yield Holds(claim.mention)
         return
     since = case.first_written(claim.mention)
-    changes = [c for c in code.removals(claim.name, case.born(claim.mention)) if c.path == path]
+    changes = removals_from(code, (path,), claim.name, case.born(claim.mention))
     later = [change for change in changes if change.position > since]
     if loss := lost_definition(code, claim.name, changes if named.tie == "defined" else later):
         elsewhere = [d for d in definitions(code, claim.name) or () if d.path != path]
@@ -75,7 +83,6 @@ def _may_define(code: Code, path: str, name: str) -> bool:
     return bool(definitions_in(code, path, blob, name)) or code.fact(path, blob, outline).incomplete
 
 
-@shared
 def _lacking_owners(code: Code, name: str, qualifier: str) -> set[str] | None:
     """The files that define the qualifier. None if it may well still have the name."""
     owners = [d for d in definitions(code, qualifier) or () if d.definition.kind != "function"]
@@ -90,17 +97,22 @@ def _lacking_owners(code: Code, name: str, qualifier: str) -> set[str] | None:
     return None if inherits and presence(code, name) == "code" else places
 
 
+@shared
+def _removals_within(code: Code, name: str, qualifier: str, since: int) -> list[Change]:
+    """From the qualifier's files, unless they still have the name."""
+    if (places := _lacking_owners(code, name, qualifier)) is None:
+        return []
+    homes = (qualifier, "_".join(parts_of(qualifier)))
+    return [
+        change
+        for change in code.removals(name, since)
+        if change.path in places or any(is_home(change.path, home) for home in homes)
+    ]
+
+
 def _qualified(case: Case, claim: NameClaim, qualifier: str) -> Iterator[Verdict]:
     code = case.code
-    if (places := _lacking_owners(code, claim.name, qualifier)) is None:
-        return
-    changes = [
-        change
-        for change in code.removals(claim.name, case.born(claim.mention))
-        if change.path in places
-        or is_home(change.path, qualifier)
-        or is_home(change.path, "_".join(parts_of(qualifier)))
-    ]
+    changes = _removals_within(code, claim.name, qualifier, case.born(claim.mention))
     loss = lost_definition(code, claim.name, changes, lambda defined: belongs(defined, qualifier))
     if loss and not _takes_everything(code, loss.change.path):
         # After a dot, a word in lower case may be a variable that is named like the module.

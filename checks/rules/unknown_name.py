@@ -10,8 +10,6 @@ Any other unknown name is left alone: most belong to libraries and other tools.
 
 from collections.abc import Iterator
 
-from rapidfuzz.distance import Levenshtein
-
 from ...codebase.code import Code, shared
 from ...codebase.filetypes import MODULE_ENDINGS, is_program, is_test
 from ...codebase.languages import language_of
@@ -106,6 +104,7 @@ def _near_match(code: Code, name: str) -> tuple[str, str, int] | None:
 
 def _close(name: str, other: str) -> bool:
     """In one style, and at most a word apart. A word added at the end makes a new thing."""
+    from rapidfuzz.distance import Levenshtein
 
     def style(word: str) -> tuple[bool, bool]:
         return word.isupper(), word.lstrip("_")[:1].isupper()

@@ -20,7 +20,21 @@ from .timeline import State
 _MAX_FILES_PARSED = 20
 _MAX_WORDS_SOUGHT = 8
 _MAX_OWNERS = 4
-_ENUM_SIGNS = (b"enum", b"Enum)", b"Flag)", b"Choices)", b"Literal[", b"const (", b"as const")
+_ENUM_SIGNS = (
+    *(
+        b"enum ",
+        b"enum\n",
+        b"enum\r",
+        b"enum{",
+        b"enum(",
+        b"enum.",
+        b"Enum)",
+        b"Enum,",
+        b"Flag)",
+        b"Choices)",
+    ),
+    *(b"Literal[", b"const (", b"as const"),
+)
 _UNION_SIGNS = (b'| "', b"| '")
 _STRING = re.compile(r"""["':]([\w.-]+)["']?""")
 

@@ -11,6 +11,7 @@ from ...codebase.languages import language_of
 from ...codebase.languages.model import Definition
 from ..symbols.parts import Defined, part_of
 from ..symbols.past import lost_definition
+from ..symbols.uses import removals_from
 
 
 class State(NamedTuple):
@@ -79,8 +80,8 @@ class Timeline:
 
     def before_removals(self, word: str) -> list[int]:
         """Probes: the last few positions before its files lost a line with `word`."""
-        paths = {version.path for version in self._own}
-        changes = [change for change in self._code.removals(word, 0) if change.path in paths]
+        paths = tuple(dict.fromkeys(version.path for version in self._own))
+        changes = removals_from(self._code, paths, word, 0)
         return [change.position - 1 for change in reversed(changes[-4:])]
 
     def _state(self, version: Change) -> State | None:

@@ -4,6 +4,7 @@ import re
 
 from ...codebase.code import Code, shared
 from ...codebase.filetypes import MODULE_ENDINGS, is_program, is_test
+from ...codebase.history import Change
 from ...codebase.languages import can_parse, outline
 from ...codebase.presence import Presence, line_of, presence_of
 from .parts import Defined, definitions_in, shared_definitions
@@ -63,6 +64,12 @@ def definitions(code: Code, name: str, beside: str | None = None) -> list[Define
 def _names_defined(code: Code, path: str) -> set[str]:
     """Far more questions pass through a file than find an answer in it."""
     return {d.name for d in code.fact(path, code.blob(path) or "", outline).definitions}
+
+
+@shared
+def removals_from(code: Code, paths: tuple[str, ...], text: str, since: int) -> list[Change]:
+    """A common word leaves some line in most edits, but seldom a line of these files."""
+    return [change for change in code.removals(text, since) if change.path in paths]
 
 
 def spellings(content: bytes, word: str) -> list[str]:

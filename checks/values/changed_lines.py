@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from ...codebase.code import Code, shared
 from ...codebase.filetypes import is_test
 from ...codebase.history import Change
 from ...codebase.languages import without_comments
@@ -50,18 +51,29 @@ def _lost_lines(case: Case, quantity: Quantity) -> Iterator[_Lost]:
     topic = topic_near(mention.statement, mention.start)
     if not topic:
         return
-    about = re.compile("|".join(topic) + (r"|:\d{4}" if "port" in topic else ""), re.IGNORECASE)
+    about = "|".join(sorted(topic)) + (r"|:\d{4}" if "port" in topic else "")
     names = {m.text for m in mention.statement.mentions if len(parts_of(m.text)) > 1}
     since = case.line_written(mention) + 1
     for spelling in sorted(quantity.spellings()):
-        for change, lines in case.code.removed_numbers(spelling, since):
-            for line in () if is_test(change.path) else filter(about.search, lines):
-                named = not names.isdisjoint(re.findall(r"\w+", line))
-                overlap = len(topic & topic_of(line)) + 2 * named
-                for place, value in enumerate(values_on(line)):
-                    scale = quantity.scale_to(value, line)
-                    if scale and overlap and not _NOT_A_SETTING.search(line):
-                        yield _Lost(overlap, change, line, place, scale)
+        for change, line in _removed_settings(case.code, spelling, about, since):
+            named = not names.isdisjoint(re.findall(r"\w+", line))
+            overlap = len(topic & topic_of(line)) + 2 * named
+            for place, value in enumerate(values_on(line)):
+                if overlap and (scale := quantity.scale_to(value, line)):
+                    yield _Lost(overlap, change, line, place, scale)
+
+
+@shared
+def _removed_settings(code: Code, number: str, about: str, since: int) -> list[tuple[Change, str]]:
+    """The lines that match `about`, of the changes that removed this number somewhere."""
+    is_about = re.compile(about, re.IGNORECASE).search
+    return [
+        (change, line)
+        for change, lines in code.removed_numbers(number, since)
+        if not is_test(change.path)
+        for line in filter(is_about, lines)
+        if not _NOT_A_SETTING.search(line)
+    ]
 
 
 def _still_there(quantity: Quantity, lost: _Lost, lines: list[str]) -> bool:

@@ -2,6 +2,7 @@
 
 import shutil
 import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -26,6 +27,41 @@ MEMORY = (
     "# Places\n\nSee `shop/*.py` and `lib/`. `lib/c.py` does not exist yet.\n\n"
     "# Running\n\nSet `SHOP_KEY`, then `npm run till`. We use `left-pad`.\n"
 )
+TILL = """import argparse
+from enum import Enum
+
+class Tender(Enum):
+    CASH = "cash"
+    CARD = "card"
+    CHEQUE = "cheque"
+
+def open_till(drawer, float_size):
+    return drawer.load(float_size)
+
+def close_till():
+    return 1
+
+parser = argparse.ArgumentParser(prog="till")
+parser.add_argument("--drawer")
+parser.add_argument("--quiet")
+"""
+TILL_MEMORY = (
+    "# Tenders\n\nA `Tender` is one of `cash`, `card` or `cheque`.\n\n"
+    "# Payment\n\nWe take cash, card and cheque.\n\n"
+    "# Opening\n\nCall `open_till(drawer, float_size=5)` in `shop/till.py` first.\n\n"
+    "# Starting\n\nRun `till --drawer 2`.\n"
+)
+TILL_EDITS = [
+    ("import argparse", "\nimport argparse"),
+    ("return 1", "return 2"),
+    ('    CARD = "card"\n', ""),
+    ('"cheque"\n', '"cheque"\n    TOKEN = "token"\n'),
+    ("float_size", "coins"),
+    ("def open_till", "def start_till"),
+    ("--drawer", "--tray"),
+    ("--quiet", "--silent"),
+    ("\ndef close_till():", "\ndef close_till(:"),
+]
 CONTENTS = {
     "shop/a.py": SOURCES,
     "shop/b.py": SOURCES,
@@ -78,6 +114,37 @@ def test_a_warm_run_equals_a_cold_one_after_any_history(tmp_path_factory, steps)
     for number, step in enumerate(steps):
         take(repo, step)
         assert examined(repo) == examined(repo, folder / f"cold{number}")
+
+
+def till(path):
+    repo = Repo.create(path)
+    repo.commit({"CLAUDE.md": TILL_MEMORY, "shop/till.py": TILL})
+    repo.commit({"shop/till.py": TILL + "# Later.\n"})
+    examined(repo)
+    return repo
+
+
+@settings(max_examples=15)
+@given(st.lists(st.tuples(st.sampled_from(TILL_EDITS), st.booleans()), min_size=3, max_size=8))
+def test_a_warm_run_equals_a_cold_one_after_edits_within_a_file(tmp_path_factory, steps):
+    folder = tmp_path_factory.mktemp("warm")
+    repo, text = till(folder / "repo"), TILL
+    for number, ((old, new), committed) in enumerate(steps):
+        text = text.replace(old, new) if old in text else text.replace(new, old, 1)
+        (repo.commit if committed else repo.write)({"shop/till.py": text})
+        assert examined(repo) == examined(repo, folder / f"cold{number}")
+
+
+@pytest.mark.parametrize(("edit", "spared"), [(0, True), (1, True), (7, True), (4, False)])
+def test_an_edit_to_another_part_of_a_file_examines_no_memory(tmp_path, edit, spared):
+    repo = till(tmp_path / "repo")
+    repo.write({"shop/till.py": TILL.replace(*TILL_EDITS[edit])})
+    script = (
+        "import sys; from memvet.cli.main import main; main(['check']);"
+        "print('memvet.checks.judgement' not in sys.modules)"
+    )
+    done = subprocess.run([sys.executable, "-c", script], cwd=repo.path, capture_output=True)
+    assert done.stdout.endswith(f"{spared}\n".encode())
 
 
 @pytest.fixture

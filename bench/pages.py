@@ -33,6 +33,7 @@ PAGES = {
     "queue": "/r/local/tasks",
     "queue, last page": "/r/local/tasks?page={last}",
     "queue, filtered": "/r/local/tasks?kind=contradiction&q=step",
+    "queue, no match": "/r/local/tasks?q=absent",
     "task": "/r/local/tasks/1",
     "fixes of a commit": "/r/local/fixes/{commit}",
     "log": "/r/local/log",

@@ -45,7 +45,7 @@ class FixGroup(NamedTuple):
 
 
 def list_tasks(store: Store, where: Filter, page: int = 1, size: int = 50) -> Page[Task]:
-    narrowing = _narrowing(where)
+    narrowing = _narrowing(where, store.engine.name)
     conditions = [
         _among(tasks.c.repository, where.repositories),
         tasks.c.state.in_(where.states),
@@ -158,7 +158,7 @@ def fix_groups(
     return groups
 
 
-def _narrowing(where: Filter) -> list[Condition]:
+def _narrowing(where: Filter, dialect: str) -> list[Condition]:
     conditions: list[Condition] = []
     if where.kind:
         conditions.append(tasks.c.kinds.contains(f",{where.kind},"))
@@ -168,7 +168,9 @@ def _narrowing(where: Filter) -> list[Condition]:
         conditions.append(tasks.c.memory == where.memory)
     if where.text:
         columns = tasks.c.title, tasks.c.memory, tasks.c.file
-        conditions.append(or_(*(c.icontains(where.text, autoescape=True) for c in columns)))
+        # SQLite's LIKE ignores case already, and lowering each value would double the time.
+        tests = (c.contains if dialect == "sqlite" else c.icontains for c in columns)
+        conditions.append(or_(*(has(where.text, autoescape=True) for has in tests)))
     if path := posixpath.normpath(f"/{where.path or ''}").strip("/"):
         marks: Sequence[str] = [f"\n{path}/", *(f"\n{above}/\n" for above in ancestors(path))]
         conditions.append(or_(*(tasks.c.paths.contains(mark, autoescape=True) for mark in marks)))

@@ -17,6 +17,7 @@ from .reading.statement import Mention, Statement
 T = TypeVar("T")
 
 _MAX_QUOTED = 200
+_LIVING_MEMORY_DAYS = 180
 _MAX_DIAGRAM = 300
 
 
@@ -120,8 +121,9 @@ class Case:
         if self.first_written(mention) < broke_at:
             retold = attitude == "hedged" and self._gained_a_hedge(mention, broke_at)
             return "suspect" if retold else "contradiction"
-        levels: dict[str, Level] = {"asserted": "contradiction", "example": "suspect"}
-        return levels.get(attitude)
+        if attitude == "asserted" and self._soon_after(self.first_written(mention), broke_at):
+            return "contradiction"
+        return None if attitude == "hedged" else "suspect"
 
     def line_text(self, file: str, line: int) -> str:
         if (file, line) not in self._lines and self.code.blob(file):
@@ -138,6 +140,11 @@ class Case:
         before = self.code.commit(change.position - 1)
         text = _line_of(self.code.text(change.path, change.old), line)
         return Evidence(change.path, line, text, note, before.id if before else None)
+
+    def _soon_after(self, later: int, earlier: int) -> bool:
+        """A name that went long before the memory came is more likely a coincidence."""
+        first, last = (self.code.commit(min(at, self.code.now - 1)) for at in (earlier, later))
+        return not first or not last or (last.day - first.day).days <= _LIVING_MEMORY_DAYS
 
     def _gained_a_hedge(self, mention: Mention, since: int) -> bool:
         """Whether the line has words of doubt that it lacked before that position."""

@@ -70,10 +70,14 @@ def _same_fact(left: Finding, right: Finding) -> bool:
 def _level(case: Case, fault: _Fault) -> Level | None:
     if isinstance(fault, Doubted):
         return "suspect" if _is_affirmed(fault.mention) else None
-    level = (
-        case.weigh(fault.mention, fault.position) if isinstance(fault, Broken) else "contradiction"
-    )
-    return "suspect" if level and (case.memory.tentative or not fault.sure) else level
+    sure = fault.sure and not case.memory.tentative
+    if isinstance(fault, Contradicted):
+        return "contradiction" if sure else "suspect"
+    # An example still illustrates once its model is gone. It misleads when that has a successor.
+    if stance(fault.mention) == "example" and not (fault.replacement or fault.fact):
+        sure = False
+    level = case.weigh(fault.mention, fault.position)
+    return level if sure or not level else "suspect"
 
 
 def _finding(case: Case, rule: str, level: Level, fault: _Fault) -> Finding:

@@ -302,7 +302,8 @@ def _versioned(derive: Callable[..., object]) -> str:
 @lasting
 def _ignores(code: Code, file: str, blob: str, path: str) -> bool:
     # Whether it is a folder is unknown, since it is not there.
-    return any(map(_ignore_rules(code.content(file, blob)).match_file, (path, path + "/")))
+    inside = "/" if "." in path.rpartition("/")[2] else "/any"
+    return any(map(_ignore_rules(code.content(file, blob)).match_file, (path, path + inside)))
 
 
 @lru_cache(256)

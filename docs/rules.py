@@ -6,12 +6,13 @@ from memvet.checks.rules import RULES, describe
 
 INTRODUCTION = """# Rules
 
-A **contradiction** has positive evidence: the claim held at an earlier commit and no longer does, or
-the one place in the code that decides it says otherwise. It fails `memvet check`. A **suspect** is a
-reason to look, and fails only on request. "Not found" is never evidence.
+A **contradiction** has positive evidence: the claim held at an earlier commit and no longer does,
+or the one place in the code that decides it says otherwise. It fails `memvet check`. A
+**suspect** is a reason to look, and fails only on request. "Not found" is never evidence.
 
 No rule faults a sentence that tells of a removal, forbids something or plans it. A line written
-after the change that broke it is a contradiction only if it is plain, present-tense English.
+after the change that broke it is a contradiction only if it is plain, present-tense English. An
+example that is merely gone, with no successor, is a suspect.
 
 `memvet rule NAME` prints an entry. To silence a finding, see [ci.md](ci.md).
 """

@@ -12,6 +12,7 @@ from ..reading.statement import Statement
 from .claims import PathClaim, path_claims
 
 _MAX_CONTEXT = 8
+_SOURCE_ROOT_DEPTH = 3
 _HEADING_PATH = re.compile(r"[\w.-]++(?:/[\w.-]*+)++")
 
 
@@ -59,7 +60,9 @@ def resolve(case: Case, open_claim: Resolved) -> Resolved:
         return open_claim._replace(present=(present,))
     ending = posixpath.normpath(claim.path).strip("/")
     anywhere = () if claim.mention.form == "link" or claim.path[0] == "/" else (ending,)
-    namesakes = tuple(path for name in anywhere for path in code.ending_in(name))
+    namesakes = tuple(
+        path for name in anywhere for path in code.ending_in(name) or _abridged(case, claim, name)
+    )
     gone = [r for r in readings if code.deletion(r.path) and _could_mean(case, claim, r)]
     if namesakes and not (gone and _meant_that_one(case, claim, gone[0])):
         return open_claim._replace(present=namesakes)
@@ -103,6 +106,25 @@ def _exists(case: Case, path: str) -> bool:
     return "/" in path and any(case.code.is_file(path + ending) for ending in MODULE_ENDINGS)
 
 
+def _abridged(case: Case, claim: PathClaim, written: str) -> list[str]:
+    """The paths that it gives with folders left out, as a source root and a package often are.
+
+    Outside a diagram, a single missing folder is more likely a mistake.
+    """
+    *folders, name = written.split("/")
+    least = len(folders) + (1 if claim.mention.form == "tree" else _SOURCE_ROOT_DEPTH)
+
+    def has_in_order(path: str) -> bool:
+        remaining = iter(path.split("/")[:-1])
+        return all(folder in remaining for folder in folders)
+
+    def left_out(path: str) -> bool:
+        return path[path.find(folders[0]) :].count("/") >= least
+
+    found = case.code.ending_in(name) if folders else ()
+    return [path for path in found if has_in_order(path) and left_out(path)]
+
+
 def _could_mean(case: Case, claim: PathClaim, gone: Reading) -> bool:
     """Leaving out a diagram's top is a guess, borne out only if the path was there to be drawn."""
     deletion = case.code.deletion(gone.path)
@@ -130,9 +152,11 @@ def _gone_elsewhere(case: Case, claim: PathClaim, ending: str) -> list[Reading]:
         for path in case.code.gone_ending_in(ending)
         if (deletion := case.code.deletion(path))
     ]
-    if "/" not in ending and found:
+    # Both the place and the time would be guesses, had it gone before the memory named it.
+    written = case.first_written(claim.mention) if found else 0
+    found = [(position, path) for position, path in found if position >= written]
+    if "/" not in ending:
         # A bare name is so easily another file's that it must have been there to see.
-        written = case.first_written(claim.mention)
         found = [
             (position, path)
             for position, path in found

@@ -62,10 +62,11 @@ def _doubt(case: Case, resolved: Resolved) -> Doubted | None:
     folder, name = posixpath.split(path)
     top = posixpath.join(bases[0], first)
     namesakes = [other for other in code.ending_in(name) if other.startswith(top + "/")]
-    alike = [
-        f"{folder}/{other}" for other in get_close_matches(name, code.children(folder), 1, 0.8)
-    ]
-    near = namesakes[0] if len(namesakes) == 1 else next(iter(alike), None)
+    # A long ending would make any two names look alike.
+    stem, dot, ending = name.partition(".")
+    stems = [other.removesuffix(dot + ending) for other in code.children(folder)]
+    alike = [f"{folder}/{other}{dot}{ending}" for other in get_close_matches(stem, stems, 1, 0.8)]
+    near = namesakes[0] if len(namesakes) == 1 else next(filter(code.exists, alike), None)
     if near:
         message = f"`{path}` has never existed, but `{near}` does"
         return Doubted(claim.mention, message, replacement=near, evidence=Evidence(near))

@@ -75,7 +75,7 @@ def _declaration(name: str, path: str, text: str) -> re.Match[str] | None:
     """Where the file read the variable or declared the key. Setting another tool's is neither."""
     key = rf"""^[\s"'-]*(?:export )?{name}["']?\s*[:=]"""
     if not name.isupper():
-        pattern = rf"""["'`]{name}["'`]""" + ("" if is_program(path) else f"|{key}")
+        pattern = rf"""["'`]{name}["'`]""" if is_program(path) else key
     elif language_of(path) in (None, "shell"):
         pattern = rf"\$\{{{name}:?[-=?]" if re.search(key, text, re.M) else rf"\$[{{(]?{name}\b"
     else:

@@ -88,6 +88,8 @@ def _names_in(stretch: Mention) -> Iterator[NameClaim]:
         generic = after.startswith("<") and not chain[0].endswith("_")
         if before.endswith(("*", ">", "}", "…", "...")) and not before.endswith(("->", "=>")):
             continue
+        if before.endswith("<") and after.startswith(">") and chain[0][0].islower():
+            continue
         unfinished = chain[0].endswith("_") and not chain[0].endswith("__")
         if unfinished or (after.startswith(_PATTERN_MARKS) and not generic):
             continue

@@ -124,7 +124,11 @@ def _judge(
     replacement = quantity.restated(value / lost.scale)
     evidence = case.quote(path, heirs[0], "its present value")
     message = f"the code has changed this from {mention.text} to {replacement}"
-    sure = lost.overlap >= (2 if telling else 3) or rare
+    # Two shared words are enough only where they are all that the line is called.
+    alone = topic_of(lines[heirs[0] - 1].partition("=")[0]) <= topic_near(
+        mention.statement, mention.start
+    )
+    sure = lost.overlap >= (2 if telling and alone else 3) or rare
     return Broken(mention, message, position, replacement, lost.overlap >= 4, evidence, sure)
 
 

@@ -6,11 +6,11 @@ from ..reading.statement import Statement
 from ..symbols.claims import parts_of
 
 _EMPTY = frozenset(
-    """the and for with from that this are not all any per via into when then than has have each
-    const let var pub static final new self return true false none null nil int string str usize
-    number float duration time default max min maximum minimum value config option some unwrap
-    export private public second sec minute hour day use
-    set get add one two src http https com""".split()
+    """the and for with from that this are not all any per via into when then than has
+    have each file size const let var pub static final new self return true false none
+    null nil int string str usize number float duration time default max min maximum
+    minimum value config option some unwrap export private public second sec minute hour
+    day use set get add one two src http https com""".split()
 )
 _WORD = re.compile(r"[A-Za-z]\w*")
 _ADDRESS = re.compile(r"(?:localhost|127\.0\.0\.1|0\.0\.0\.0|[\s\"'`]):\d{4}")

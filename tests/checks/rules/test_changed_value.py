@@ -50,6 +50,11 @@ def test_what_is_no_claim_about_that_value(repo, memory):
     assert after_change(repo, memory, before, after, None) == []
 
 
+def test_common_words_do_not_tie_a_number_to_a_constant(repo):
+    before, after = ({"a.py": f"MAX_FILE_SIZE_BYTES = {n} * 1024 * 1024\n"} for n in (10, 100))
+    assert after_change(repo, "Use outside storage for files of size > 10MB.", before, after) == []
+
+
 def test_the_same_value_spelled_otherwise_holds(repo):
     before, after = {"a.py": "POLL_TIMEOUT = 120\n"}, {"a.py": "POLL_TIMEOUT = 2 * 60\n"}
     assert after_change(repo, "The poll timeout is 2 minutes.", before, after, None) == []

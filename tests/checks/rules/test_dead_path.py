@@ -100,6 +100,34 @@ def test_a_diagram_redrawn_under_another_top_is_not_about_the_old_folder(repo):
     assert summary(repo) == []
 
 
+def test_a_diagram_may_leave_out_the_source_root(repo):
+    repo.commit({"old/shop/ui/Till.kt": "class Till\n"})
+    repo.commit({"old/shop/ui/Till.kt": None, "shop/ui/src/main/kotlin/Till.kt": "class Till\n"})
+    repo.commit(
+        {"CLAUDE.md": "```\nshop/\n└── ui/\n    └── Till.kt\n```\n\nSee `shop/ui/Till.kt`."}
+    )
+    assert summary(repo, None) == []
+
+
+def test_a_folder_whose_contents_are_ignored_cannot_be_checked(repo):
+    after = dict.fromkeys(BEFORE) | {".gitignore": "tea/*\n"}
+    assert after_change(repo, "Output goes to `tea/`.", BEFORE, after, None) == []
+
+
+def test_a_name_that_went_long_before_the_memory_came_is_only_a_suspect(repo):
+    repo.commit(BEFORE)
+    repo.commit({"tea/pot.py": None})
+    repo.commit({"CLAUDE.md": "Brewing is in `tea/pot.py`."}, day="2028-01-01")
+    assert summary(repo, "suspect") == [("dead-path", "tea/pot.py", None)]
+
+
+def test_an_example_is_contradicted_by_a_move_but_not_by_a_deletion(repo):
+    memory = "Short names, e.g. `tea/pot.py` or `tea/cup.py`."
+    found = after_change(repo, memory, BEFORE, MOVE | {"tea/cup.py": None})
+    assert found == [("dead-path", "tea/pot.py", "kitchen/pot.py")]
+    assert summary(repo, "suspect") == [("dead-path", "tea/cup.py", None)]
+
+
 def test_a_data_file_that_the_code_still_names_is_only_a_suspect(repo):
     before = {"state/last.json": "{}", "save.py": "open('state/last.json', 'w')\n"}
     change = {"state/last.json": None}

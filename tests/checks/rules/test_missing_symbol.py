@@ -4,7 +4,7 @@ from support.checking import after_change, findings, summary
 
 BODIES = {
     "py": "def NAME(items, rate):\n    return sum(i.price * rate for i in items) + 12\n",
-    "ts": "export function NAME(items: Item[], rate: number) { return items.length * rate + 12; }\n",
+    "ts": "export function NAME(items: Item[], rate: number) { return items.size * rate + 12; }\n",
     "go": "package m\nfunc NAME(items []int, rate int) int { return len(items)*rate + 12 }\n",
     "rs": "pub fn NAME(items: &[u32], rate: u32) -> u32 { items.len() * rate + 12 }\n",
     "rb": "def NAME(items, rate)\n  items.sum { |i| i.price * rate } + 12\nend\n",
@@ -60,6 +60,7 @@ def test_imports_and_calls_in_a_fenced_block_count(repo):
     [
         "Call `library.total_price()`.",
         "Call `never_defined()`.",
+        "Open `localhost/<total_price>`, or `--sum <total_price>`.",
         "Use `gross_price()`, not `total_price()`.",
         "`total_price()` rounded the sum twice.",
         "Call `total_price()`.\n\nUpdate: `total_price` was removed.",

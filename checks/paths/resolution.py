@@ -13,6 +13,8 @@ from .claims import PathClaim, path_claims
 
 _MAX_CONTEXT = 8
 _SOURCE_ROOT_DEPTH = 3
+# One for each platform, say. With more, it stands for none of them.
+_MAX_ABRIDGED = 4
 _HEADING_PATH = re.compile(r"[\w.-]++(?:/[\w.-]*+)++")
 
 
@@ -122,14 +124,17 @@ def _abridged(case: Case, claim: PathClaim, written: str) -> list[str]:
         return path[path.find(folders[0]) :].count("/") >= least
 
     found = case.code.ending_in(name) if folders else ()
-    return [path for path in found if has_in_order(path) and left_out(path)]
+    fitting = [path for path in found if has_in_order(path)]
+    return list(filter(left_out, fitting)) if len(fitting) <= _MAX_ABRIDGED else []
 
 
 def _could_mean(case: Case, claim: PathClaim, gone: Reading) -> bool:
-    """Leaving out a diagram's top is a guess, borne out only if the path was there to be drawn."""
+    """Leaving out a diagram's top is a guess: a single name must have been there to be drawn."""
     deletion = case.code.deletion(gone.path)
     as_written = claim.mention.form != "tree" or gone.path.endswith(claim.path.removeprefix("./"))
-    return as_written or bool(deletion and case.line_written(claim.mention) < deletion.position)
+    if as_written or claim.path.count("/") > 1:
+        return True
+    return bool(deletion and case.line_written(claim.mention) < deletion.position)
 
 
 def _meant_that_one(case: Case, claim: PathClaim, gone: Reading) -> bool:

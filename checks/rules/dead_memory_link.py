@@ -15,6 +15,7 @@ from difflib import get_close_matches
 
 from ..case import Case
 from ..paths.moves import present_place
+from ..reading.stance import stance
 from ..reading.statement import Mention
 from ..verdicts import Broken, Doubted, Holds, Unresolved, Verdict
 
@@ -48,7 +49,7 @@ def _serena(case: Case, mention: Mention, name: str) -> Verdict:
     if case.code.is_file(path):
         return Holds(mention)
     if not (deletion := case.code.deletion(path)):
-        known = case.code.exists(store.rstrip("/"))
+        known = case.code.exists(store.rstrip("/")) and stance(mention) != "example"
         return Doubted(mention, f"there is no memory `{name}`") if known else Unresolved(mention)
     target = present_place(case.code, path) or ""
     if not target.startswith(store):

@@ -1,4 +1,4 @@
-"""The memory speaks of a module by its bare name, and that module was deleted since.
+"""The memory speaks of a module by its bare name, and that module was deleted or renamed since.
 
     The `legacy_export` guard still bans it.    (tests/legacy_export.rs is gone)
     Exchange rates come from Acme.              (app/providers/acme.rb is gone)
@@ -15,6 +15,7 @@ from ...codebase.filetypes import MODULE_ENDINGS, is_program, is_test
 from ...codebase.history import Change
 from ..case import Case
 from ..findings import Evidence
+from ..paths.moves import present_place
 from ..reading.statement import Mention
 from ..symbols.claims import name_claims
 from ..symbols.uses import names_a_module, presence
@@ -41,16 +42,22 @@ def check(case: Case) -> Iterator[Verdict]:
 def _judge(case: Case, mention: Mention, name: str, sure: bool) -> Iterator[Broken]:
     deletion = _deletion(case.code, name) if case.code.once_had_stem(name) else None
     if deletion and case.line_written(mention) < deletion.position:
-        message = f"the module `{name}` was deleted"
-        evidence = Evidence(deletion.path, note="deleted")
-        yield Broken(mention, message, deletion.position, evidence=evidence, sure=sure)
+        if not (target := present_place(case.code, deletion.path)):
+            evidence = Evidence(deletion.path, note="deleted")
+            message = f"the module `{name}` was deleted"
+            yield Broken(mention, message, deletion.position, evidence=evidence, sure=sure)
+        elif sure:
+            # In prose, the word is still a fair name for the topic.
+            message = f"the module `{name}` is now `{target}`"
+            evidence = Evidence(target, note="where it is now")
+            yield Broken(mention, message, deletion.position, evidence=evidence, fact=target)
 
 
 @shared
 def _deletion(code: Code, name: str) -> Change | None:
     gone = [path for ending in ("", *MODULE_ENDINGS) for path in code.gone_ending_in(name + ending)]
     deletions = [d for path in gone if (d := code.deletion(path)) and is_program(d.path)]
-    if not deletions or names_a_module(code, name) or any(map(code.renamed, deletions[:5])):
+    if not deletions or names_a_module(code, name):
         return None
     users = [path for path in code.files_with(name) if is_program(path) and not is_test(path)]
     return max(deletions) if len(users) <= _STRAGGLERS or presence(code, name) == "none" else None

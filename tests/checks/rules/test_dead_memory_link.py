@@ -26,3 +26,8 @@ def test_a_misspelt_key_gets_the_nearest(repo):
 def test_brackets_in_code_are_no_link(repo):
     repo.commit(stored("a", "Use `[[bin]]` tables."))
     assert summary(repo, None) == []
+
+
+def test_an_example_of_a_serena_reference_is_no_link(repo):
+    repo.commit({".serena/memories/a.md": "Read `mem:lost`. Refer to them, e.g. `mem:topic/name`."})
+    assert summary(repo, "suspect") == [("dead-memory-link", "mem:lost", None)]

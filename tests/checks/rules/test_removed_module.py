@@ -10,6 +10,12 @@ def test_a_span_is_proven_and_prose_is_suspected(repo):
     assert summary(repo, "suspect") == [("removed-module", "Pigeon", None)]
 
 
+def test_a_span_that_names_a_renamed_module(repo):
+    after = {"src/legacy_export.py": None, "src/archive.py": "X = 1\n"}
+    found = after_change(repo, "Run `legacy_export`.", BEFORE, after)
+    assert found == [("removed-module", "legacy_export", None)]
+
+
 def test_a_module_that_was_moved_is_still_a_topic(repo):
     after = {"src/pigeon.py": None, "src/post.py": "Y = 2\n"}
     assert after_change(repo, "Mail goes by Pigeon.", BEFORE, after, None) == []

@@ -1,7 +1,7 @@
 """Examines memories, again only where something that they depend on has changed."""
 
 import hashlib
-from collections.abc import Container, Hashable, Sequence
+from collections.abc import Callable, Container, Hashable, Sequence
 from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
@@ -13,6 +13,13 @@ from .findings import Citation, Examination
 
 if TYPE_CHECKING:
     from ..codebase.code import Code
+
+_STEP = "checking memories"
+# The first few load the rules and fill the indexes, which every process would otherwise repeat.
+_DONE_ALONE = 2
+_WORTH_SHARING = 12
+# Each process comes to hold its own copy of the listing and the indexes.
+_FILES_IN_ALL_PROCESSES = 200_000
 
 
 def examine(
@@ -34,20 +41,17 @@ class _Engine:
         self._recall = Recall(snapshot, code_version("checks", "codebase"), inputs, self._redo)
 
     def run(self, only: Container[str] | None) -> dict[str, Examination]:
-        live = [memory for memory in self._memories if not memory.retired]
-        progress = self._snapshot.repository.progress
+        repository = self._snapshot.repository
+        tasks = self._tasks(only)
         examinations: dict[str, Examination] = {}
-        digests = [_digest(memory) for memory in live]
-        twins = self._twins(live, digests)
-        for done, (memory, digest) in enumerate(zip(live, digests, strict=True)):
-            if only is not None and memory.id not in only:
-                continue
-            progress("checking memories", done, len(live))
-            twin = self._by_name[twins[memory.id]] if memory.id in twins else None
-            name = digest + (_digest(twin) if twin else "")
-            found = self._recall.result(name, partial(self._examine, memory, twin))
-            examinations[memory.id] = self._with_file_digests(found)
-        progress("checking memories", len(live), len(live))
+        for done, (name, task) in enumerate(tasks.items()):
+            if done == _DONE_ALONE and (processes := self._processes(len(tasks))) > 1:
+                from ..codebase.crew import Crew
+
+                Crew(repository, self._recall, [*tasks.values()][done:]).run(processes, _STEP)
+            repository.progress(_STEP, done, len(tasks))
+            examinations[name] = self._with_file_digests(task())
+        repository.progress(_STEP, len(tasks), len(tasks))
         self._recall.save(drop_unused=only is None)
         return examinations
 
@@ -58,6 +62,25 @@ class _Engine:
     def instruction_files(self) -> tuple[str, ...]:
         self._recall.note("instruction files")
         return self._instruction_files
+
+    def _tasks(self, only: Container[str] | None) -> dict[str, Callable[[], Examination]]:
+        live = [memory for memory in self._memories if not memory.retired]
+        digests = [_digest(memory) for memory in live]
+        twins = self._twins(live, digests)
+        tasks: dict[str, Callable[[], Examination]] = {}
+        for memory, digest in zip(live, digests, strict=True):
+            if only is None or memory.id in only:
+                twin = self._by_name[twins[memory.id]] if memory.id in twins else None
+                name = digest + (_digest(twin) if twin else "")
+                work = partial(self._examine, memory, twin)
+                tasks[memory.id] = partial(self._recall.result, name, work)
+        return tasks
+
+    def _processes(self, memories: int) -> int:
+        if not self._recall.is_first_run or memories < _WORTH_SHARING:
+            return 1
+        room = round(_FILES_IN_ALL_PROCESSES / max(len(self._snapshot.files), 1))
+        return min(self._snapshot.repository.processes, room)
 
     def _redo(self, name: Hashable) -> None:
         if not isinstance(name, str):

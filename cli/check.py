@@ -20,6 +20,7 @@ from .options import add_as_of, add_outside, now, open_repository
 from .terminal import print_json, warn
 
 FORMATS = ("full", "concise", "json", "sarif", "github", "gitlab", "markdown")
+_MAX_PROCESSES = 4
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -56,6 +57,7 @@ def run(args: argparse.Namespace) -> int:
     _refuse_conflicts(args)
     today = now(args).date()
     with open_repository() as repository:
+        repository.processes = _processes()
         snapshot = repository.working_tree()
         paths = tuple(_from_root(snapshot, path) for path in args.paths)
         paths = () if "." in paths else paths
@@ -70,6 +72,11 @@ def run(args: argparse.Namespace) -> int:
         print(importlib.import_module(f".reports.{args.format}", __package__).render(outcome))
     _explain(outcome)
     return outcome.exit_code
+
+
+def _processes() -> int:
+    """Elsewhere than on Linux, the system's SQLite may not outlive a fork."""
+    return min(len(os.sched_getaffinity(0)), _MAX_PROCESSES) if sys.platform == "linux" else 1
 
 
 def _refuse_conflicts(args: argparse.Namespace) -> None:

@@ -129,6 +129,11 @@ class Cache:
         self._delete()
         self.db = self._open()
 
+    def reopen(self) -> None:
+        """After `close`. A cache that could not be kept on disk comes back empty."""
+        self.db = self._open()
+        self.generation += 1
+
     def close(self) -> None:
         self.save()
         self.db.close()

@@ -172,10 +172,10 @@ class Code:
         self._note(*word_keys("word", words_in(text.encode())))
         return self._words.files_with(text)
 
-    def words_around(self, piece: str) -> list[str]:
+    def words_around(self, piece: str, limit: int) -> list[str]:
         """The code's words that have `piece` in them, in lower case, shortest first."""
         self._note(f"piece:{piece}")
-        return self._words.words_around(piece)
+        return self._words.words_around(piece, limit)
 
     # The past. See `History` for positions.
 

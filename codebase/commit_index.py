@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from .cache import code_version
 from .filetypes import is_traced
 from .git import FIRST_PARENT_LOG, blob_or_none
-from .losses import Edit, read_losses
+from .losses import Edit, read_losses, scopes
 from .words import WORD_TABLE, word_query
 
 if TYPE_CHECKING:
@@ -162,8 +162,14 @@ class CommitIndex:
             "SELECT n, made_in, path, old, new FROM changes"
             f" WHERE made_in IN ({','.join(map(str, commits))}) AND old IS NOT NULL"
         )
-        tracked = {path for path in {row[2] for row in rows} if is_traced(os.fsdecode(path))}
-        return [Edit(n, commits[at], *rest) for n, at, *rest in rows if rest[0] in tracked]
+        paths = {row[2] for row in rows}
+        traced = {path for path in paths if is_traced(os.fsdecode(path))}
+        scope = scopes(traced, paths - traced)
+        return [
+            Edit(n, commits[at], path, scope[path], old, new)
+            for n, at, path, old, new in rows
+            if path in traced
+        ]
 
     def _in_parallel(self, step: str, read: Callable[[T], R], spans: Sequence[T]) -> Iterator[R]:
         """`read` of each span, in order, with a few git processes at work ahead."""

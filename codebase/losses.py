@@ -19,6 +19,8 @@ class Edit(NamedTuple):
     row: int
     commit: str
     path: bytes
+    # The path, or a folder above it in which these commits changed nothing but such code.
+    scope: bytes
     old: str
     new: str | None
 
@@ -34,17 +36,30 @@ def loss_of(removed: Sequence[bytes]) -> Loss:
     return Loss(distinct_words(b" ".join(removed)), b"\n".join(numbers[:_MAX_NUMBER_LINES]))
 
 
+def scopes(wanted: set[bytes], others: set[bytes]) -> dict[bytes, bytes]:
+    """For each wanted path, the outermost folder without any of the others, or else itself.
+
+    git compares every entry of a tree with every path that it is given, so few are quicker.
+    """
+
+    def above(path: bytes) -> list[bytes]:
+        return [path[: slash.start()] for slash in re.finditer(b"/", path)]
+
+    mixed = others.union(*map(above, others))
+    return {path: next((f for f in above(path) if f not in mixed), path) for path in wanted}
+
+
 def read_losses(git: Git, edits: list[Edit]) -> dict[tuple[str, str | None], Loss]:
     """By the blobs before and after."""
     try:
-        patch = _patch(git, edits)
+        patch = _patch(git, edits, {edit.scope for edit in edits})
     except GitFailed:
         # One absent blob ends `git log`, so leave out the files that have one.
         absent = git.absent(blob for edit in edits for blob in (edit.old, edit.new) if blob)
         spoiled = {edit.path for edit in edits if edit.old in absent or edit.new in absent}
         if not spoiled:
             raise
-        patch = _patch(git, [edit for edit in edits if edit.path not in spoiled])
+        patch = _patch(git, edits, {edit.path for edit in edits} - spoiled)
     return {
         (pair[1].decode(), blob_or_none(pair[2])): loss_of(
             _REMOVED_LINE.findall(diff, diff.find(b"\n@@"))
@@ -54,9 +69,9 @@ def read_losses(git: Git, edits: list[Edit]) -> dict[tuple[str, str | None], Los
     }
 
 
-def _patch(git: Git, edits: list[Edit]) -> bytes:
+def _patch(git: Git, edits: list[Edit], places: set[bytes]) -> bytes:
     """Naming the commits and files lets git skip every tree that holds no code."""
-    paths = sorted({edit.path for edit in edits if b"\n" not in edit.path})
+    paths = sorted(place for place in places if b"\n" not in place)
     if not paths:
         return b""
     commits = dict.fromkeys(edit.commit.encode() for edit in edits)

@@ -69,6 +69,7 @@ class Recall:
         if earlier and (touched := self._touched_since(earlier)) is not None:
             self._ledger = Ledger(earlier.results)
             self._set_aside(checksums(touched | patterns_touched(touched, self._patterns)))
+        self.is_first_run = not (self._ledger.entries or self._outdated)
 
     def note(self, *keys: str) -> None:
         self._under_way[-1][0].update(keys)
@@ -83,6 +84,14 @@ class Recall:
         result, value = self._values[name]
         self._under_way[-1][1][result] = None
         return value
+
+    def exported(self) -> tuple[dict[int, bytes], set[str]]:
+        return self._ledger.entries, self._patterns
+
+    def adopt(self, entries: dict[int, bytes], patterns: set[str]) -> None:
+        """Take in what another process `exported`. Both must have started with no results."""
+        self._ledger.adopt(entries)
+        self._patterns |= patterns
 
     def save(self, drop_unused: bool) -> None:
         """With `drop_unused`, only the results that this run rests on need be kept."""

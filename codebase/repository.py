@@ -15,7 +15,7 @@ Progress = Callable[[str, int, int], None]
 _LACKING = "lacking blobs"
 
 
-def _no_progress(step: str, done: int, total: int) -> None:
+def no_progress(step: str, done: int, total: int) -> None:
     pass
 
 
@@ -26,7 +26,7 @@ class Repository:
     """
 
     def __init__(
-        self, folder: str | os.PathLike[str] = ".", progress: Progress = _no_progress
+        self, folder: str | os.PathLike[str] = ".", progress: Progress = no_progress
     ) -> None:
         folder = os.path.realpath(folder)
         try:
@@ -47,6 +47,8 @@ class Repository:
         self.state_dir = os.path.join(self.git_dir, "memvet")
         self.git = Git(self.root)
         self.progress = progress
+        # How many may share a first run. Only a program without threads can raise it.
+        self.processes = 1
 
     @cached_property
     def cache(self) -> Cache:

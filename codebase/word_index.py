@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from functools import lru_cache
+from itertools import islice
 
 from .cache import code_version
 from .errors import Unreadable
@@ -35,15 +36,15 @@ class WordIndex:
 
         return self._cache.recovering(find)
 
-    def words_around(self, piece: str) -> list[str]:
+    def words_around(self, piece: str, limit: int) -> list[str]:
         """The words of these files that have `piece` in them, in lower case, shortest first."""
         self._vocabulary = self._vocabulary or self._cache.recovering(self._read_vocabulary)
         text, words = self._vocabulary, set[str]()
         for match in re.finditer(re.escape(piece), text):
             start, end = text.rfind(" ", 0, match.start()) + 1, text.find(" ", match.end())
             words.add(text[start:end])
-        present = (word for word in words if word.isascii() and self.files_with(word))
-        return sorted(present, key=lambda word: (len(word), word))
+        ordered = sorted(filter(str.isascii, words), key=lambda word: (len(word), word))
+        return list(islice(filter(self.files_with, ordered), limit))
 
     def _read_vocabulary(self) -> str:
         """Of every blob ever indexed."""

@@ -45,7 +45,7 @@ def check(case: Case) -> Iterator[Verdict]:
 
 @shared_definitions
 def _named_after(code: Code, pair: tuple[str, str]) -> list[Defined]:
-    words = [word for joint in ("", "_") for word in code.words_around(joint.join(pair))]
+    words = [w for joint in ("", "_") for w in code.words_around(joint.join(pair), _MAX_NAMES)]
     return [
         defined
         for word in words[:_MAX_NAMES]

@@ -85,11 +85,11 @@ def _near_match(code: Code, name: str) -> tuple[str, str, int] | None:
     shorter = [parts[:i] + parts[i + 1 :] for i in range(len(parts))] if len(parts) > 2 else []
     # A verb before another name (`set_`, `test_`, `parse`) makes one too.
     shorter = shorter if name[0].isupper() else shorter[1:]
-    words = code.words_around(joint.join(parts))[:_MAX_CANDIDATES]
+    words = code.words_around(joint.join(parts), _MAX_CANDIDATES)
     words += [joint.join(parts).removesuffix("s")]
     words += [joint.join(rest) for rest in shorter]
     if len(parts) > 3 and name.isupper():
-        words += code.words_around(joint.join(parts[1:]))[:_MAX_CANDIDATES]
+        words += code.words_around(joint.join(parts[1:]), _MAX_CANDIDATES)
     for word in words:
         paths = [path for path in code.files_with(word) if is_program(path)]
         for path in sorted(paths, key=lambda p: (word not in p.lower(), is_test(p)))[:8]:

@@ -99,8 +99,9 @@ def take(repo, step):
         repo.git("checkout", "-qf", *(["-B", "side", "main~1"] if step == "branch" else ["main"]))
 
 
-def examined(repo, state_dir=None):
+def examined(repo, state_dir=None, processes=1):
     with Repository(repo.path) as repository:
+        repository.processes = processes
         repository.state_dir = str(state_dir or repository.state_dir)
         return survey(repository.working_tree()).report.examinations
 
@@ -145,6 +146,16 @@ def test_an_edit_to_another_part_of_a_file_examines_no_memory(tmp_path, edit, sp
     )
     done = subprocess.run([sys.executable, "-c", script], cwd=repo.path, capture_output=True)
     assert done.stdout.endswith(f"{spared}\n".encode())
+
+
+@pytest.mark.filterwarnings("ignore:.*multi-threaded:DeprecationWarning")
+def test_a_first_run_shared_among_processes_equals_one_made_alone(tmp_path):
+    repo = start(tmp_path / "repo")
+    notes = {f"area{n}/AGENTS.md": f"{MEMORY}\n{TILL_MEMORY}See `lib{n}/*.py`.\n" for n in range(4)}
+    repo.commit({**notes, "shop/till.py": TILL})
+    assert examined(repo, processes=3) == examined(repo, tmp_path / "alone")
+    repo.write({"shop/a.py": SOURCES[2], **{f"lib{n}/new.py": "" for n in range(4)}})
+    assert examined(repo) == examined(repo, tmp_path / "cold")
 
 
 @pytest.fixture

@@ -121,7 +121,10 @@ class Case:
         if self.first_written(mention) < broke_at:
             retold = attitude == "hedged" and self._gained_a_hedge(mention, broke_at)
             return "suspect" if retold else "contradiction"
-        if attitude == "asserted" and self._soon_after(self.first_written(mention), broke_at):
+        exact = "/" in mention.text.strip("/")
+        if attitude == "asserted" and (
+            exact or self._soon_after(self.first_written(mention), broke_at)
+        ):
             return "contradiction"
         return None if attitude == "hedged" else "suspect"
 
@@ -142,7 +145,7 @@ class Case:
         return Evidence(change.path, line, text, note, before.id if before else None)
 
     def _soon_after(self, later: int, earlier: int) -> bool:
-        """A name that went long before the memory came is more likely a coincidence."""
+        """A bare name that went long before the memory came is more likely a coincidence."""
         first, last = (self.code.commit(min(at, self.code.now - 1)) for at in (earlier, later))
         return not first or not last or (last.day - first.day).days <= _LIVING_MEMORY_DAYS
 

@@ -24,7 +24,7 @@ class Crew:
         self._taken = mmap.mmap(-1, len(tasks))
 
     def run(self, count: int, step: str) -> None:
-        """Leaves the results that the tasks asked for in `recall`. `count` includes this process."""
+        """Leaves the tasks' results in `recall`. `count` includes this process."""
         repository = self._repository
         with ExitStack() as stack:
             stack.enter_context(self._taken)
@@ -42,7 +42,7 @@ class Crew:
 
     def _fork(self, start: int, stack: ExitStack) -> BinaryIO | None:
         reading, writing = os.pipe()
-        pipe = stack.enter_context(open(reading, "rb"))
+        pipe = stack.enter_context(os.fdopen(reading, "rb"))
         with open(writing, "wb") as way_back:
             try:
                 child = os.fork()

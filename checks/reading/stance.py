@@ -85,7 +85,9 @@ _PAST_VERB = re.compile(
     r"\s++(?:once\s++)?(?:had|did|took|held|ran|made|\w{3,}(?<!e)ed)\s++"
     r"(?!by\b|in\b|for\b|to\b|with\b|from\b|at\b|on\b|as\b|via\b|under\b|when\b|if\b)\w"
 )
-_PAST_TOPIC = _words(r"history|changelog|migration notes|rejected|alternatives|post-?mortem")
+_PAST_TOPIC = _words(
+    r"history|changelog|recent changes|migration notes|rejected|alternatives|post-?mortem"
+)
 _PLAN_TOPIC = _words(r"roadmap|planned|future|todo|backlog|next steps|proposal")
 _FORBIDDEN_TOPIC = re.compile(
     r"\W*(?:never|don'?ts?|do not|avoid|anti-?patterns?)(?: do)?\W*", re.I

@@ -9,6 +9,7 @@ Examples, and files that the reader is told to create, are left alone.
 """
 
 import posixpath
+import re
 from collections.abc import Iterator
 from difflib import get_close_matches
 
@@ -20,6 +21,8 @@ from ..paths.resolution import Resolved, resolved_paths
 from ..reading.stance import stance
 from ..verdicts import Doubted, Verdict
 
+_STAND_IN = re.compile(r"\[|(?:^|/)(?:[Yy]our|[Mm]y)(?![a-z])|(?:^|/)file\.")
+
 
 def check(case: Case) -> Iterator[Verdict]:
     for resolved in case.once(resolved_paths):
@@ -30,6 +33,8 @@ def check(case: Case) -> Iterator[Verdict]:
         if mention.form == "tree" and not (
             mention.text[-1] == "/" or has_file_ending(mention.text)
         ):
+            continue
+        if _STAND_IN.search(mention.text):
             continue
         if stance(mention) in ("asserted", "hedged") and (doubt := _doubt(case, resolved)):
             yield doubt

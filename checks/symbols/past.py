@@ -10,6 +10,7 @@ from ...codebase.filetypes import is_test
 from ...codebase.history import Change
 from ...codebase.languages import can_parse, language_of, outline
 from .bodies import likeness, tokens
+from .claims import parts_of
 from .parts import Defined, definitions_in
 from .uses import definitions, definitions_now, presence, presence_in
 
@@ -109,7 +110,14 @@ def _renamed_in_commit(code: Code, loss: Loss) -> Successor | None:
     swapped = swapped_word(code, old.name, [loss.change]) == winner.definition.name
     if not (swapped or (unrivalled and (telling or best == 1))):
         return None
-    return Successor(winner, best >= _PROVEN and (swapped or (unrivalled and telling)))
+    # Where one definition became several, the body and the name may go different ways.
+    kept = [_words_kept(old.name, new.definition.name) for _, new in scored]
+    proven = best >= _PROVEN and (swapped or (unrivalled and telling)) and kept[0] == max(kept)
+    return Successor(winner, proven)
+
+
+def _words_kept(old: str, new: str) -> int:
+    return len(set(parts_of(old)) & set(parts_of(new)))
 
 
 def _new_definitions(code: Code, change: Change) -> list[Defined]:
@@ -141,4 +149,5 @@ def swapped_word(code: Code, name: str, changes: Iterable[Change]) -> str | None
                     w for w in between if w.isidentifier() and not re.search(rf"\b{w}\b", old_text)
                 )
     words = [word for word in votes if presence(code, word) != "none"]
-    return words[0] if len(words) == 1 else None
+    # Lines of one shape, as in a settings file, can trade unrelated words.
+    return words[0] if len(words) == 1 and _words_kept(name, words[0]) else None

@@ -36,6 +36,7 @@ def test_a_moved_file_is_found_however_it_is_written(repo, line, subject, replac
         "`tea/pot.py` wurde entfernt.",
         "~~`tea/pot.py`~~",
         "<!-- `tea/pot.py` -->\nText.",
+        "## Recent changes\n\n- Tuned `tea/pot.py`",
         "Removed modules:\n\n- `tea/pot.py`",
         "See https://example.org/tea/pot.py",
         "`tea/kettle.py` boils.",
@@ -114,11 +115,12 @@ def test_a_folder_whose_contents_are_ignored_cannot_be_checked(repo):
     assert after_change(repo, "Output goes to `tea/`.", BEFORE, after, None) == []
 
 
-def test_a_name_that_went_long_before_the_memory_came_is_only_a_suspect(repo):
-    repo.commit(BEFORE)
-    repo.commit({"tea/pot.py": None})
-    repo.commit({"CLAUDE.md": "Brewing is in `tea/pot.py`."}, day="2028-01-01")
-    assert summary(repo, "suspect") == [("dead-path", "tea/pot.py", None)]
+def test_a_bare_name_that_went_long_before_the_memory_came_is_only_a_suspect(repo):
+    repo.commit(BEFORE | {"brew.py": "HOT = 1\n"})
+    repo.commit({"tea/pot.py": None, "brew.py": None})
+    repo.commit({"CLAUDE.md": "Brewing is in `brew.py` and `tea/pot.py`."}, day="2028-01-01")
+    assert summary(repo, "suspect") == [("dead-path", "brew.py", None)]
+    assert summary(repo) == [("dead-path", "tea/pot.py", None)]
 
 
 def test_an_example_is_contradicted_by_a_move_but_not_by_a_deletion(repo):

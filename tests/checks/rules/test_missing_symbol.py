@@ -82,3 +82,10 @@ def test_a_name_touching_japanese_is_found(repo):
         repo, "合計はtotal_price()で求めます。", source("total_price"), source("net_price")
     )
     assert found == [("missing-symbol", "total_price", "net_price")]
+
+
+def test_a_split_whose_body_and_name_part_ways_is_not_fixable(repo):
+    after = source("all_sums")
+    after["src/money.py"] += "def total_price_within(box):\n    return box.query()\n"
+    after_change(repo, "Call `total_price()`.", source("total_price"), after)
+    assert [finding.fixable for finding in findings(repo, "contradiction")] == [False]

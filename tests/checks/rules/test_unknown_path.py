@@ -11,7 +11,13 @@ def test_a_path_with_a_namesake(repo):
 
 
 @pytest.mark.parametrize(
-    "memory", ["Create `src/mine.ts`.", "Such as `src/mine.ts`.", "See `other/project.ts`."]
+    "memory",
+    [
+        "Create `src/mine.ts`.",
+        "Such as `src/mine.ts`.",
+        "See `other/project.ts`.",
+        "See `src/[name].ts` or `src/YourPart.ts`.",
+    ],
 )
 def test_what_is_not_offered_as_existing_here(repo, memory):
     repo.commit({"CLAUDE.md": memory, **CODE})

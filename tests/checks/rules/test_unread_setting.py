@@ -36,3 +36,9 @@ def test_a_variable_now_read_through_a_settings_field_is_not_proven_gone(repo):
 def test_a_variable_still_read_elsewhere_holds(repo):
     after = {"app.py": "", "deploy.sh": 'echo "$SHOP_KEY"\n'}
     assert after_change(repo, "Set `SHOP_KEY`.", reads("SHOP_KEY"), after, None) == []
+
+
+def test_an_unrelated_key_in_the_same_place_is_no_replacement(repo):
+    before, after = ({"tool.toml": f"{key} = true\n"} for key in ("strict_imports", "colours"))
+    found = after_change(repo, "We set `strict_imports`.", before, after)
+    assert found == [("unread-setting", "strict_imports", None)]

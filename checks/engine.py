@@ -123,5 +123,6 @@ def _digest(memory: Memory) -> str:
     """Of all that the rules read in a memory."""
     texts = "\0".join(f"{p.file}\0{p.line}\0{p.text}" for p in memory.passages)
     rest = (memory.id, memory.source, memory.folder, memory.severity, memory.tentative)
-    whole = f"{texts}{rest}{memory.scope}{memory.declarations}{memory.stamp}{memory.created}"
+    place = (memory.headings, memory.scope, memory.declarations)
+    whole = f"{texts}{rest}{place}{memory.stamp}{memory.created}"
     return hashlib.sha1(whole.encode(errors="replace")).hexdigest()

@@ -209,3 +209,13 @@ def test_blobs_that_arrive_later_are_read(stale):
     assert findings(stale) != expected
     (stale.path.parent / "aside").rename(stored)
     assert findings(stale) == expected
+
+
+def test_a_warm_run_sees_the_heading_above_a_section_change(repo, tmp_path):
+    memory = "# In {}\n\n## Totals\n\nSee `sums.py`.\n"
+    repo.commit(
+        {"CLAUDE.md": memory.format("shop/old"), "shop/old/sums.py": "", "shop/new/sums.py": ""}
+    )
+    before = examined(repo)
+    repo.write({"CLAUDE.md": memory.format("shop/new")})
+    assert before != examined(repo, tmp_path / "cold") == examined(repo)

@@ -118,13 +118,12 @@ class Case:
         # A word of prose can mean the thing itself, and not its place in this code.
         if mention.statement.kind != "code" and mention.form == "word" and mention.text.isalnum():
             return "suspect" if attitude == "asserted" else None
-        if self.first_written(mention) < broke_at:
+        first_written = self.first_written(mention)
+        if first_written < broke_at:
             retold = attitude == "hedged" and self._gained_a_hedge(mention, broke_at)
             return "suspect" if retold else "contradiction"
         exact = "/" in mention.text.strip("/")
-        if attitude == "asserted" and (
-            exact or self._soon_after(self.first_written(mention), broke_at)
-        ):
+        if attitude == "asserted" and (exact or self._soon_after(first_written, broke_at)):
             return "contradiction"
         return None if attitude == "hedged" else "suspect"
 

@@ -6,6 +6,7 @@ from typing import Any, get_args
 
 from ..checks.findings import Citation, Finding
 from ..memories.decay import Standing
+from ..memories.globs import fixed_folder
 from ..memories.identity import identity_of
 from ..memories.model import SEVERITIES, Memory
 from .model import Reason, ReasonKind
@@ -64,7 +65,7 @@ def task_row(
 ) -> dict[str, Any]:
     reasons = in_order(reasons)
     evidence = [r.finding.evidence.path for r in reasons if r.finding and r.finding.evidence]
-    stems = [glob.partition("*")[0].rpartition("/")[0] for glob in memory.scope.globs]
+    stems = map(fixed_folder, memory.scope.globs)
     paths = dict.fromkeys([memory.file, *memory.scope.paths, *stems, *evidence])
     return reason_columns(reasons) | {
         "memory": memory.id,

@@ -1,9 +1,9 @@
 """Globs that matched files once and match none now."""
 
-import re
 from collections.abc import Sequence
 
-from ...codebase.code import Code, lasting
+from ...codebase.code import Code
+from ...memories.globs import as_regex, fixed_folder
 from ..case import Case
 from ..findings import Evidence
 from ..reading.statement import Mention
@@ -11,13 +11,10 @@ from ..verdicts import Broken, Holds, Unresolved, Verdict
 from .moves import present_place, respell
 from .resolution import Reading
 
-_WILDCARD = re.compile(r"[*?{\[]")
-_MAX_WILDCARDS = 8
-
 
 def judge_pattern(case: Case, mention: Mention, readings: Sequence[Reading]) -> Verdict | None:
     code = case.code
-    searches = [(r, regex) for r in readings if (regex := _as_regex(code, r.path))]
+    searches = [(r, regex) for r in readings if (regex := _as_regex(r.path))]
     if any(code.any_matching(regex, fixed_folder(r.path)) for r, regex in searches):
         return Holds(mention)
     for reading, regex in searches:
@@ -32,24 +29,9 @@ def judge_pattern(case: Case, mention: Mention, readings: Sequence[Reading]) -> 
     return Unresolved(mention) if not any(code.ignored(r.path) for r in readings) else None
 
 
-def fixed_folder(pattern: str) -> str:
-    """The folder that all matches are below."""
-    return _WILDCARD.split(pattern)[0].rpartition("/")[0]
-
-
-@lasting
-def _as_regex(code: Code, pattern: str) -> str | None:
+def _as_regex(pattern: str) -> str | None:
     """Matches what the pattern matches, and the files below a folder that it matches."""
-    if len(_WILDCARD.findall(pattern.replace("**", "*"))) > _MAX_WILDCARDS or ".." in pattern:
-        return None
-    from wcmatch import glob
-
-    flags = glob.GLOBSTAR | glob.BRACE | glob.DOTGLOB | glob.FORCEUNIX
-    try:
-        return "|".join(glob.translate([pattern, f"{pattern}/**"], flags=flags)[0])
-    except Exception:
-        # wcmatch does not export the error that it raises past its limit on braces.
-        return None
+    return None if ".." in pattern.split("/") else as_regex(f"{pattern}/**")
 
 
 def _moved(code: Code, written: str, reading: Reading) -> str | None:
@@ -57,7 +39,7 @@ def _moved(code: Code, written: str, reading: Reading) -> str | None:
     target = present_place(code, folder) if written_folder else None
     if not target or target == folder:
         return None
-    regex = _as_regex(code, target + reading.path[len(folder) :])
+    regex = _as_regex(target + reading.path[len(folder) :])
     spelled = respell(written_folder, reading.base, target, may_climb=False)
     if not spelled or not regex or not code.any_matching(regex, target):
         return None

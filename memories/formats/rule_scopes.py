@@ -42,7 +42,7 @@ def rule_scope(
     switch, always, by_glob = _MODES[location.kind]
     mode, key = front.word(switch).lower(), _GLOBS_KEY[location.kind]
     listed = [glob for entry in as_list(front.get(key)) for glob in as_list(entry)]
-    globs = {w: _glob(w, location.folder) for w in listed if mode in by_glob and w[0] != "!"}
+    globs = {w: _glob(w, location) for w in listed if mode in by_glob and w[0] != "!"}
     if not globs:
         return whole_folder if mode in always else {}, []
     declarations = [
@@ -67,6 +67,13 @@ def imports(file: str, section: Section, location: Location) -> Iterator[Declara
                 yield Declaration("import", path, written, file, line + 1)
 
 
-def _glob(written: str, folder: str) -> str:
+def _glob(written: str, location: Location) -> str:
+    folder = location.folder
+    if "/" in written:
+        # Without any slash, a backslash is Windows' separator.
+        written = re.sub(r"\\+(?=[][()])", "", written)
+    elif location.kind == "claude" and "*" in written and not re.search(r"\\|^\*\*$", written):
+        # Claude Code reads it as .gitignore does.
+        written = f"**/{written}"
     # In a package's own rules, people write from the package and from the root alike.
     return from_root(written, "" if written.startswith(folder + "/") else folder)

@@ -1,3 +1,5 @@
+import pytest
+
 from support.checking import summary
 
 SQL = "select 1;\n"
@@ -15,4 +17,18 @@ def test_a_scope_whose_files_moved_is_mended(repo):
 
 def test_a_scope_that_never_matched_is_not_evidence(repo):
     repo.commit({**rule('["build/**", "db/**"]'), "db/a.sql": SQL})
+    assert summary(repo, None) == []
+
+
+@pytest.mark.parametrize("glob", ["app/[id]/*.ts", r"app/\[id\]/*.ts", "app/[[]id]/*.ts"])
+def test_brackets_name_a_routers_folder(repo, glob):
+    repo.commit({**rule(f"'{glob}'"), "app/[id]/page.ts": "show();\n", "app/main.ts": "run();\n"})
+    assert summary(repo, None) == []
+    repo.commit({"app/[id]/page.ts": None})
+    assert summary(repo) == [("dead-scope", glob, None)]
+
+
+def test_claude_code_looks_for_a_bare_pattern_in_every_folder(repo):
+    repo.commit({**rule('"*.sql"'), "a.sql": SQL})
+    repo.commit({"a.sql": None, "db/a.sql": SQL})
     assert summary(repo, None) == []

@@ -38,7 +38,9 @@ class _Engine:
         files = {m.file for m in memories if m.source == "instructions" and not m.folder}
         self._instruction_files = tuple(sorted(files))
         inputs = statuses | {"instruction files": "\0".join(self._instruction_files)}
-        self._recall = Recall(snapshot, code_version("checks", "codebase"), inputs, self._redo)
+        self._recall = Recall(
+            snapshot, code_version("checks", "codebase", "memories/globs.py"), inputs, self._redo
+        )
 
     def run(self, only: Container[str] | None) -> dict[str, Examination]:
         repository = self._snapshot.repository

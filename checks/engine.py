@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from ..codebase.cache import code_version
 from ..codebase.recall import Recall
 from ..codebase.snapshot import Snapshot
+from ..memories.keeping import per_collection
 from ..memories.model import Memory
 from .findings import Citation, Examination
 
@@ -33,11 +34,7 @@ class _Engine:
     def __init__(self, snapshot: Snapshot, memories: Sequence[Memory]) -> None:
         self._snapshot = snapshot
         self._memories = memories
-        self._by_name = {name: m for m in memories for name in (m.key, m.id) if name}
-        statuses = {f"memory:{name}": m.status for name, m in self._by_name.items()}
-        files = {m.file for m in memories if m.source == "instructions" and not m.folder}
-        self._instruction_files = tuple(sorted(files))
-        inputs = statuses | {"instruction files": "\0".join(self._instruction_files)}
+        self._by_name, self._instruction_files, inputs = _outline(memories)
         self._recall = Recall(
             snapshot, code_version("checks", "codebase", "memories/globs.py"), inputs, self._redo
         )
@@ -66,8 +63,7 @@ class _Engine:
         return self._instruction_files
 
     def _tasks(self, only: Container[str] | None) -> dict[str, Callable[[], Examination]]:
-        live = [memory for memory in self._memories if not memory.retired]
-        digests = [_digest(memory) for memory in live]
+        live, digests = _live(self._memories)
         twins = self._twins(live, digests)
         tasks: dict[str, Callable[[], Examination]] = {}
         for memory, digest in zip(live, digests, strict=True):
@@ -119,6 +115,22 @@ class _Engine:
         from ..codebase.code import Code
 
         return Code(self._snapshot, self._recall)
+
+
+@per_collection
+def _outline(
+    memories: Sequence[Memory],
+) -> tuple[dict[str, Memory], tuple[str, ...], dict[str, str]]:
+    by_name = {name: m for m in memories for name in (m.key, m.id) if name}
+    statuses = {f"memory:{name}": m.status for name, m in by_name.items()}
+    files = sorted({m.file for m in memories if m.source == "instructions" and not m.folder})
+    return by_name, tuple(files), statuses | {"instruction files": "\0".join(files)}
+
+
+@per_collection
+def _live(memories: Sequence[Memory]) -> tuple[list[Memory], list[str]]:
+    live = [memory for memory in memories if not memory.retired]
+    return live, [_digest(memory) for memory in live]
 
 
 def _digest(memory: Memory) -> str:

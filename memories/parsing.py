@@ -2,12 +2,13 @@
 
 import zlib
 from collections.abc import Callable, Mapping
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from ..codebase.cache import code_version
 from ..codebase.errors import MemvetError, Unreadable
 from ..codebase.snapshot import Snapshot, as_text
 from .fields import digest
+from .keeping import Recent
 from .model import Problem
 
 T = TypeVar("T")
@@ -16,6 +17,7 @@ MAX_MEMORY_BYTES = 1 << 20
 # A read for each file would cost more than the rest of a warm check, and one read for all
 # would have every edit parse everything again.
 _BATCHES = 32
+_KEPT = Recent[dict[str, Any]](8 * _BATCHES)
 
 
 def parse_each(
@@ -54,8 +56,9 @@ def _parse_batch(
 ) -> dict[str, T | Problem]:
     cache = snapshot.repository.cache
     key = f"parsed:{code_version('memories')}:{parse.__qualname__}:{contents}"
-    if stored := cache.get(key):
-        return stored
+    here = snapshot.repository.git_dir, key
+    if stored := _KEPT.get(here) or cache.get(key):
+        return _KEPT.put(here, stored)
     results: dict[str, T | Problem] = {}
     lasting = True
     for file in files:
@@ -66,5 +69,5 @@ def _parse_batch(
             # A later fetch may bring what is absent now.
             lasting = lasting and not isinstance(error, Unreadable)
     if lasting:
-        cache.put(key, results)
+        cache.put(key, _KEPT.put(here, results))
     return results

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from ..codebase.snapshot import Snapshot
+from .keeping import per_collection
 from .model import Memory
 from .parsing import parse_each
 
@@ -40,23 +41,19 @@ def relevance(snapshot: Snapshot, memories: Sequence[Memory], text: str) -> dict
     wanted = list(dict.fromkeys(_terms(text, asking=True)))[:MAX_QUERY_TERMS]
     if not wanted or not memories:
         return {}
-    index = _index(snapshot, memories)
-    average = sum(len(title) + len(rest) for title, rest in index.values()) / len(index)
+    index = _index(memories, snapshot)
     scores: dict[str, float] = {}
     covered: dict[str, float] = {}
     in_title: dict[str, int] = {}
     whole = 0.0
     for term in (f" {term} " for term in wanted):
-        holders = [
-            (name, texts) for name, texts in index.items() if term in texts[0] or term in texts[1]
-        ]
+        holders = [entry for entry in index if term in entry[1] or term in entry[2]]
         # A word that no memory has counts as rare, and no rarer.
         holding = max(len(holders), 1)
         rarity = math.log(1 + (len(index) - holding + 0.5) / (holding + 0.5))
         whole += rarity
-        for name, (title, rest) in holders:
+        for name, title, rest, damping in holders:
             uses = _TITLE_WEIGHT * title.count(term) + rest.count(term)
-            damping = _K1 * (1 - _B + _B * (len(title) + len(rest)) / average)
             scores[name] = scores.get(name, 0) + rarity * uses * (_K1 + 1) / (uses + damping)
             covered[name] = covered.get(name, 0) + rarity * (2 if term in title else 1)
             in_title[name] = in_title.get(name, 0) + (term in title)
@@ -66,8 +63,12 @@ def relevance(snapshot: Snapshot, memories: Sequence[Memory], text: str) -> dict
     }
 
 
-def _index(snapshot: Snapshot, memories: Sequence[Memory]) -> dict[str, tuple[str, str]]:
-    """Each memory's terms as two strings, which load and scan faster than any mapping."""
+@per_collection
+def _index(memories: Sequence[Memory], snapshot: Snapshot) -> list[tuple[str, str, str, float]]:
+    """Each memory's id, the terms of its title and of the rest, and the damping for its length.
+
+    Terms are kept as strings, which load and scan faster than any mapping.
+    """
     by_id = {memory.id: memory for memory in memories}
 
     def terms_of(name: str) -> tuple[str, str]:
@@ -76,7 +77,12 @@ def _index(snapshot: Snapshot, memories: Sequence[Memory]) -> dict[str, tuple[st
         return f" {'  '.join(_terms(m.title))} ", f" {'  '.join(_terms(rest))} "
 
     inputs = {m.id: (m.version, m.title, m.headings, m.scope.tags) for m in memories}
-    return parse_each(snapshot, inputs, terms_of)[0]
+    terms = parse_each(snapshot, inputs, terms_of)[0]
+    average = sum(len(title) + len(rest) for title, rest in terms.values()) / len(terms)
+    return [
+        (name, title, rest, _K1 * (1 - _B + _B * (len(title) + len(rest)) / average))
+        for name, (title, rest) in terms.items()
+    ]
 
 
 def _terms(text: str, asking: bool = False) -> list[str]:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from datetime import date
 from typing import Any, NamedTuple
 
-from ..checks.audit import Report, audit
+from ..checks.audit import Report
 from ..checks.findings import Examination, Finding
 from ..checks.fixes import plan_fixes
 from ..codebase.errors import MemvetError, Refused
@@ -18,6 +18,7 @@ from .errors import StillWrong
 from .model import Change, Task
 from .patches import diff_of, edits_of
 from .queue import Queue
+from .reports import report_of
 
 
 class Draft(NamedTuple):
@@ -52,9 +53,9 @@ def basis(queue: Queue, uncommitted: bool, deciding: bool = False) -> Snapshot:
 
     For a decision a server's clone is brought up to date, which is too slow for every look.
     """
-    tracked = queue.tracked()
-    on_target = uncommitted if queue.delivery.checkout else deciding
-    return queue.delivery.target(tracked) if on_target else tracked
+    if queue.delivery.checkout:
+        return queue.repository.working_tree() if uncommitted else queue.tracked()
+    return queue.delivery.target(queue.tracked()) if deciding else queue.tracked()
 
 
 def locate(catalog: Catalog, task: Task) -> Memory | None:
@@ -67,7 +68,7 @@ def draft(
     """Raises `Refused`, with what to mend, if the change should not be made."""
     if memory:
         _check_allowed(memory, change, author)
-    report = _audit(catalog)
+    report = report_of(catalog)
     findings = tuple(f for f in report.findings if memory and f.memory == memory.id)
     plan = plan_change(catalog, memory, change, findings, author, today)
     edits = edits_of(catalog.snapshot, plan)
@@ -75,7 +76,7 @@ def draft(
         raise Refused('that changes nothing; if the memory is still true, propose "confirm"')
     after = catalog.after(plan) if edits else catalog
     touched = _touched(catalog, after, memory, change)
-    later = _audit(after) if edits else report
+    later = report_of(after) if edits else report
     _check_contradictions(change, findings, {m.id for m in touched}, report, later)
     revised = touched[0] if touched else None
     examination = later.examinations.get(revised.id if revised else "", Examination())
@@ -99,10 +100,6 @@ def plan_change(
     if change.action == "archive":
         return plan_archive(snapshot, memory, by=author, today=today)
     return dict(plan_fixes(snapshot, findings)) if change.action == "fix" else {}
-
-
-def _audit(catalog: Catalog) -> Report:
-    return audit(catalog.snapshot, catalog.memories, catalog.settings)
 
 
 def _check_allowed(memory: Memory, change: Change, author: Author) -> None:

@@ -46,6 +46,11 @@ def propose(
         return _submit(ledger, task, checked, reason, task.uncommitted, token)
 
 
+def present_memories(queue: Queue) -> Catalog:
+    """What a request without a claim is about: in a checkout, the working tree's."""
+    return Catalog(basis(queue, queue.delivery.checkout))
+
+
 def propose_change(
     queue: Queue,
     memory_id: str,
@@ -56,10 +61,11 @@ def propose_change(
     now: datetime,
     expect_version: str | None = None,
     origin: Origin = "assistant",
+    catalog: Catalog | None = None,
 ) -> Proposal:
-    """Needs no claim. In a checkout it is audited against the working tree."""
+    """Needs no claim. `catalog` is `present_memories`, if the caller has read them."""
     change, reason = _as_stored(change), stated_reason(reason)
-    catalog = Catalog(basis(queue, queue.delivery.checkout))
+    catalog = catalog or present_memories(queue)
     memory = catalog.find(memory_id)
     expect(memory, expect_version)
     checked = draft(catalog, memory, change, Author(by, origin), now.date())
@@ -76,7 +82,7 @@ def propose_memory(
     origin: Origin = "assistant",
 ) -> Proposal:
     change = Change("create", files={path: as_text(text or b"") for path, text in files.items()})
-    catalog = Catalog(basis(queue, queue.delivery.checkout))
+    catalog = present_memories(queue)
     checked = draft(catalog, None, change, Author(by, origin), now.date())
     assert checked.revised
     return _request(queue, checked, checked.revised, stated_reason(reason), now)
@@ -88,7 +94,7 @@ def request_refresh(
     if flag not in FLAGS:
         raise MemvetError(f"{flag!r} is not a flag; use one of {', '.join(FLAGS)}")
     message = f"{by} flagged it as {flag}: {stated_reason(note)}"
-    catalog = Catalog(basis(queue, queue.delivery.checkout))
+    catalog = present_memories(queue)
     memory = catalog.find(memory_id)
     if memory.retired:
         raise Refused(f"{memory.id} is {memory.status}, so it is given to no assistant")

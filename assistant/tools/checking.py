@@ -4,10 +4,10 @@ from typing import Annotated
 
 from pydantic import Field
 
-from ...checks.audit import audit
 from ...checks.findings import Finding
 from ...memories.globs import covers
 from ...memories.paging import paged
+from ...tasks.reports import report_of
 from ..results import FindingResult, Paged, Result
 from ..workspace import Workspace
 from .arguments import Line, Page
@@ -41,8 +41,8 @@ def check_memories(
     In a checkout, uncommitted changes count, so call it after you rename, move or remove things.
     No findings means that what could be checked holds."""
     catalog, folder = workspace.catalog(), workspace.inside(path or ".")
-    report = audit(catalog.snapshot, catalog.memories, catalog.settings)
-    findings = [finding for finding in report.findings if _concerns(finding, folder)]
+    report = report_of(catalog)
+    findings = [finding for finding in report.findings if not path or _concerns(finding, folder)]
     findings.sort(key=lambda finding: finding.level != "contradiction")
     contradictions = sum(finding.level == "contradiction" for finding in findings)
     shown = paged(findings, page, _PAGE_SIZE)

@@ -15,7 +15,7 @@ from ...memories.model import Author, Fields, Lifespan, MemoryType, Severity, Tr
 from ...memories.retrieval import withheld
 from ...memories.store import add_memory
 from ...tasks.model import Change
-from ...tasks.proposals import propose_change, propose_memory
+from ...tasks.proposals import present_memories, propose_change, propose_memory
 from ..results import FindingResult, ProposalResult, Result
 from ..workspace import Workspace
 from .arguments import Line, Lines, MemoryName, Reason, Text
@@ -103,17 +103,18 @@ def _propose(
     workspace: Workspace, name: str, version: str | None, change: Change, reason: str
 ) -> ProposalResult:
     queue, by, now = workspace.current_queue(), workspace.caller, workspace.now
+    catalog = present_memories(queue)
     try:
         proposal = propose_change(
-            queue, name, change, reason, by=by, now=now, expect_version=version
+            queue, name, change, reason, by=by, now=now, expect_version=version, catalog=catalog
         )
     except VersionConflict as conflict:
-        text = corrected(workspace.catalog(), conflict.current, workspace.today).text
+        text = corrected(catalog, conflict.current, workspace.today).text
         raise Refused(
             f"{conflict}. It now says:\n\n{text}" if text else str(conflict)
         ) from conflict
     # The diff quotes the present text.
-    is_withheld = withheld(workspace.catalog().find(name))
+    is_withheld = withheld(catalog.find(name))
     return ProposalResult.of(replace(proposal, diff="") if is_withheld else proposal)
 
 

@@ -1,4 +1,4 @@
-from datetime import timedelta
+from datetime import date, timedelta
 
 import pytest
 
@@ -29,6 +29,23 @@ def test_path_beats_glob_beats_command_beats_tag(repo):
     expected = ["e-own", "d-parent", "c-glob", "b-command", "a-tag", "no-scope"]
     assert ids(repo, retrieve, **query) == expected
     assert ids(repo, retrieve, **query, everywhere=False) == expected[:-1]
+
+
+def test_rank_follows_the_day_and_history_within_one_process(repo):
+    notes = {name: f"# {name}\n\nThe {name} oven is warm.\n" for name in ("north", "south")}
+    repo.commit({"CLAUDE.md": notes["north"]}, day="2026-01-01")
+    repo.commit({"AGENTS.md": notes["south"]}, day="2026-02-01")
+    north, south = "CLAUDE.md#north", "AGENTS.md#south"
+    assert ids(repo, retrieve) == [south, north]
+    # The same files, with their ages the other way round.
+    repo.git("checkout", "-q", "--orphan", "other")
+    repo.commit({"CLAUDE.md": None}, day="2026-01-01")
+    repo.commit({"CLAUDE.md": notes["north"]}, day="2026-02-01")
+    assert ids(repo, retrieve) == [north, south]
+    repo.write(stored("due", review_by="2026-06-02", created="2026-06-01"))
+    repo.commit()
+    assert ids(repo, retrieve, day=date(2026, 6, 2))[0] == "due"
+    assert ids(repo, retrieve, day=date(2026, 6, 3))[-1] == "due"
 
 
 def test_ties_go_to_verification_trust_severity_weight_then_freshness(repo):

@@ -69,8 +69,9 @@ LOCAL_FILE = "CLAUDE.local.md"
 def locate(snapshot: Snapshot, settings: Settings) -> tuple[dict[str, Location], list[Problem]]:
     """The files to read, with symlinks resolved. Of several names, the outermost decides."""
     found: dict[str, Location] = {}
-    problems: list[Problem] = []
-    for name, location in sorted(_named(snapshot, settings), key=_outermost_first):
+    others, problems = configured_names(snapshot)
+    problems = [problem for problem in problems if not matches_any(settings.exclude, problem.file)]
+    for name, location in sorted(_named(snapshot, settings, others), key=_outermost_first):
         file = snapshot.follow(name)
         if matches_any(settings.exclude, name) or (file and matches_any(settings.exclude, file)):
             continue
@@ -110,7 +111,9 @@ def _outermost_first(named: tuple[str, Location]) -> tuple[int, bool, str]:
     return len(location.folder), location.kind != "always", name
 
 
-def _named(snapshot: Snapshot, settings: Settings) -> Iterator[tuple[str, Location]]:
+def _named(
+    snapshot: Snapshot, settings: Settings, others: set[str]
+) -> Iterator[tuple[str, Location]]:
     placed: set[str] = set()
     for name in _candidates(snapshot):
         place = _PLACE.fullmatch(name)
@@ -118,7 +121,6 @@ def _named(snapshot: Snapshot, settings: Settings) -> Iterator[tuple[str, Locati
             placed.add(name)
             kind: Kind = next(kind for kind in _PLACES if place[kind])
             yield name, Location(kind, place["folder"].rstrip("/"), {})
-    others = configured_names(snapshot)
     for name in snapshot.files if others else ():
         folder, _, base = name.rpartition("/")
         if base in others and name not in placed and not _FOREIGN.search(name):

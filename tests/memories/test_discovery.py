@@ -4,7 +4,7 @@ import sys
 import pytest
 
 from memvet.memories.model import Scope
-from support.memories import ITEM, by_id, doctrine_item, load, stored
+from support.memories import ITEM, by_id, catalog_of, doctrine_item, load, stored
 
 ROOT, NOWHERE, SOURCES = Scope((".",)), Scope(), Scope(globs=("src/**/*.ts", "*.{js,mjs}"))
 GLOBS = "src/**/*.ts, *.{js,mjs}"
@@ -145,3 +145,23 @@ def test_a_warm_load_imports_no_parser(repo):
     )
     warm = subprocess.check_output([sys.executable, "-c", script], cwd=repo.path, text=True)
     assert warm == f"{cold}\n"
+
+
+def test_geminis_settings_may_have_comments(repo):
+    settings = '{"a": "http://b", /* ours */ "context": {"fileName": "NOTES.md"}} // end\n'
+    repo.commit({".gemini/settings.json": settings, "NOTES.md": "Keep it short.\n"})
+    assert list(by_id(repo)) == ["NOTES.md"]
+
+
+@pytest.mark.parametrize(
+    ("file", "text", "reported"),
+    [
+        (".gemini/settings.json", '{"context": {"fileName": "NOTES.md",}}', True),
+        (".codex/config.toml", "project_doc_fallback_filenames = [NOTES.md]", True),
+        (".codex/config.toml", "model = small", False),
+    ],
+)
+def test_broken_settings_are_reported_if_they_would_name_instructions(repo, file, text, reported):
+    repo.commit({file: text})
+    with catalog_of(repo) as catalog:
+        assert [problem.file for problem in catalog.collection.problems] == [file] * reported

@@ -48,6 +48,7 @@ def _changes(outcome: Outcome) -> list[str]:
     lines = [f"Audited {place}: {findings_line(health)}."]
     lines += [one_line(f"The thread {memory} has expired.") for memory in outcome.expired]
     lines += [one_line(f"Task {t.id} is {t.state}: {t.note}.") for t in outcome.closed]
+    lines += [one_line(f"Task {task} has {note}.") for task, note in outcome.worsened.items()]
     if opened:
         lines += ["", f"Opened {counted(len(opened), 'task')}:", task_lines(opened[:_OPENED_SHOWN])]
     if len(opened) > _OPENED_SHOWN:

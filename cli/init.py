@@ -8,12 +8,13 @@ from collections import Counter
 
 from ..assistant.setup.editors import EDITORS
 from ..assistant.setup.plan import Setup, plan_setup
-from ..codebase.errors import MemvetError
+from ..codebase.errors import MemvetError, Refused
 from ..codebase.plurals import counted
+from ..codebase.snapshot import Snapshot
 from ..memories.catalog import Catalog
 from ..memories.formats.locations import decision_records
 from ..memories.model import DOCTRINE_STORE, NATIVE_STORE
-from ..memories.writer import apply_plan
+from ..memories.writer import apply_plan, refuse_ignored
 from ..tasks.patches import diff_of, edits_of
 from .options import add_format, open_repository
 from .reports.patch import painted
@@ -53,12 +54,15 @@ def run(args: argparse.Namespace) -> int:
         report = _report(catalog, setup) | {"written": written}
         if written:
             apply_plan(setup.snapshot, dict(setup.files))
+        ignored = _ignored(repository.at("HEAD"), setup) if written else []
     if args.format == "json":
         print_json(report)
     else:
         print(_closing(setup, written))
     for problem in setup.problems:
         warn(f"left {problem.file} as it is: {problem.message}")
+    if ignored:
+        warn(f"git ignores {' and '.join(ignored)}; `git add -f` shares that with your team too")
     if not shutil.which(memvet[0]):
         advice = "put it there, or say how to start memvet with --command"
         warn(f"editors look for {memvet[0]} on PATH; {advice}")
@@ -76,6 +80,16 @@ def _portable_words(command: str) -> list[str]:
             "use a program on PATH"
         )
     return words
+
+
+def _ignored(committed: Snapshot, setup: Setup) -> list[str]:
+    ignored: list[str] = []
+    for file in setup.files:
+        try:
+            refuse_ignored(committed, [file])
+        except Refused:
+            ignored.append(file)
+    return ignored
 
 
 def _places(catalog: Catalog) -> dict[str, int]:

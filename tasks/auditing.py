@@ -33,6 +33,8 @@ class Outcome(NamedTuple):
     closed: list[Task]
     # Ids of the threads that this audit was the first to find expired.
     expired: list[str]
+    # By id, the tasks that were there already and have a new contradiction, with a note on it.
+    worsened: dict[int, str]
 
 
 class Start(NamedTuple):
@@ -103,7 +105,7 @@ def finish_audit(queue: Queue, start: Start, now: datetime) -> Outcome:
         reconcile(sweep, fates)
         health = measure(assessment, now, branch, time.monotonic() - began, sweep.held_back)
         record_health(ledger.db, queue.name, start.number, health)
-    return Outcome(health, sweep.opened, sweep.closed, sweep.expired)
+    return Outcome(health, sweep.opened, sweep.closed, sweep.expired, sweep.worsened)
 
 
 def _assessment(

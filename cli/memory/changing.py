@@ -7,9 +7,10 @@ from ...codebase.errors import Refused
 from ...codebase.repository import Repository
 from ...memories import store
 from ...memories.catalog import Catalog, expect
+from ...memories.model import STAMPS
 from ..terminal import confirmed, one_line
 from .arguments import add_allow_duplicate, add_expect_version, add_name
-from .output import report_change, today
+from .output import note, report_change, today
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -20,6 +21,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def verify_memory(repository: Repository, args: argparse.Namespace) -> None:
     memory = verify(repository, args.name, today(args), args.expect_version)
     report_change(repository.working_tree(), "verified", memory, args)
+    if args.format == "text":
+        note(f"Commit the new file under {STAMPS}, so that your team and CI see it.")
 
 
 def configure_link(parser: argparse.ArgumentParser) -> None:

@@ -65,8 +65,9 @@ def show_page(
         state = states[memory.id]
         word, style = _condition(memory, state)
         relation = f"  ({via[memory.id]})" if memory.id in via else ""
-        columns = (paint(f"{one_line(memory.id):{width}}", "cyan"), f"{state.freshness:4.0%}")
-        print(*columns, paint(f"{word:10}", style), one_line(memory.title + relation), sep="  ")
+        # Ids come after the columns of fixed width, since a section's can be of any length.
+        names = paint(f"{one_line(memory.id):{width}}", "cyan"), one_line(memory.title + relation)
+        print(f"{state.freshness:4.0%}", paint(f"{word:10}", style), *names, sep="  ")
     more = f"; page {page.page} of {page.pages} (--page N)" if page.pages > 1 else ""
     note(counted(page.total, "memory", "memories") + more)
 
@@ -98,6 +99,8 @@ def _details(memory: Memory, state: Standing) -> dict[str, str]:
         "relations": ", ".join(" ".join(relation) for relation in memory.relations),
         "state": f"{_condition(memory, state)[0]}, {state.freshness:.0%} fresh, {age}",
         "review by": str(memory.review_by or ""),
-        "author": f"{memory.author} ({memory.origin})" if memory.author else "",
+        "author": memory.author or "",
+        # A section's author is whoever committed it, though an assistant wrote it.
+        "origin": "written by an assistant" if memory.origin == "assistant" else "",
         "editor": memory.editor if memory.editor and memory.editor != memory.author else "",
     }

@@ -29,6 +29,7 @@ class Sweep:
         self.opened: list[Task] = []
         self.closed: list[Task] = []
         self.expired: list[str] = []
+        self.worsened: dict[int, str] = {}
         self.held_back = 0
 
     def may_close(self, task: Task, condition: Condition | None) -> bool:

@@ -28,6 +28,8 @@ def update(sweep: Sweep, task: Task, condition: Condition | None) -> None:
         sweep.close(task, "obsolete", "its reasons are gone")
         return
     contradiction = new_contradiction(task, reasons)
+    if contradiction:
+        sweep.worsened[task.id] = contradiction
     news = OVERTAKEN if overtaken else contradiction
     task = sweep.describe(task, condition, reasons or task.reasons)
     if news and pending:

@@ -177,3 +177,8 @@ def test_a_command_with_a_path_of_this_machine_is_refused(repo):
     done = repo.memvet("init", "--yes", "--command", MEMVET)
     assert done.returncode == 2 and "use a program on PATH" in done.stderr
     assert not new_files(repo)
+
+
+def test_it_names_the_files_that_no_commit_would_share(repo):
+    repo.commit({".gitignore": ".claude\n"})
+    assert "git ignores .claude/settings.json;" in repo.memvet("init", "--yes").stderr

@@ -218,3 +218,14 @@ def test_a_path_is_read_from_the_current_folder_and_stays_in_the_repository(
     for path in ("auth.py", "/src", desk.repo.path / "src"):
         assert "1 task." in memvet("tasks", "--path", path, "--state", "Open")[1]
     assert "outside the repository" in memvet("tasks", "--path", "../..")[1]
+
+
+def test_an_audit_tells_of_a_contradiction_that_joins_a_task(repo, memvet):
+    repo.commit(
+        {"src/a.py": "A = 1\n", "src/b.py": "B = 2\n", "AGENTS.md": "`src/a.py` `src/b.py`"}
+    )
+    repo.commit({"src/a.py": None})
+    assert "Opened 1 task" in memvet("audit")[1]
+    repo.commit({"src/b.py": None})
+    assert "Task 1 has a new contradiction: `src/b.py`" in memvet("audit")[1]
+    assert "new contradiction" not in memvet("audit")[1]

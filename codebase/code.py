@@ -295,7 +295,8 @@ class Code:
 
 @cache
 def _versioned(derive: Callable[..., object]) -> str:
-    version = code_version("codebase/languages", f"codebase/{derive.__module__.split('.')[2]}")
+    home = f"codebase/{derive.__module__.split('.')[2]}"
+    version = code_version("codebase/languages", "codebase/words.py", home)
     return f"{derive.__module__}.{derive.__name__}:{version}"
 
 

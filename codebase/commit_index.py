@@ -11,7 +11,7 @@ from functools import partial
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from .cache import code_version
-from .filetypes import is_traced
+from .filetypes import is_test, is_traced
 from .git import FIRST_PARENT_LOG, blob_or_none
 from .losses import Edit, read_losses, scopes
 from .words import WORD_TABLE, word_query
@@ -148,9 +148,7 @@ class CommitIndex:
                 # Another run may have got here first.
                 claim = "UPDATE commits SET worded = 1 WHERE n = ? AND NOT worded"
                 ours = {commit for n, commit in piece.items() if db.execute(claim, (n,)).rowcount}
-                found = [
-                    (e.row, lost[e[-2:]]) for e in edited if e.commit in ours and e[-2:] in lost
-                ]
+                found = [(e.row, lost[e.row]) for e in edited if e.commit in ours and e.row in lost]
                 words = [(row, loss.words) for row, loss in found]
                 db.executemany("INSERT INTO removed (rowid, words) VALUES (?, ?)", words)
                 numbers = [(loss.numbers, row) for row, loss in found if loss.numbers]
@@ -164,9 +162,10 @@ class CommitIndex:
         )
         paths = {row[2] for row in rows}
         traced = {path for path in paths if is_traced(os.fsdecode(path))}
-        scope = scopes(traced, paths - traced)
+        tests = {path for path in traced if is_test(os.fsdecode(path))}
+        scope = scopes(tests, paths - tests) | scopes(traced - tests, paths - (traced - tests))
         return [
-            Edit(n, commits[at], path, scope[path], old, new)
+            Edit(n, commits[at], path, scope[path], path in tests, old, new)
             for n, at, path, old, new in rows
             if path in traced
         ]

@@ -21,8 +21,8 @@ _NEUTRAL_SETTINGS = {
     "core.fsmonitor": "false",
     "core.hooksPath": os.devnull,
     "core.quotePath": "false",
-    # Larger files are generated or data, and diffing them would dominate a first run.
-    "core.bigFileThreshold": "2m",
+    # Filling a larger one costs more in page faults than it saves.
+    "core.deltaBaseCacheLimit": "24m",
     "log.showSignature": "false",
     "log.showRoot": "true",
     "log.follow": "false",
@@ -42,6 +42,7 @@ _ENVIRONMENT = {
     # A partial clone would otherwise fetch what it lacks, through a program that it names.
     "GIT_NO_LAZY_FETCH": "1",
     "GIT_ALLOW_PROTOCOL": "",
+    "GIT_FLUSH": "0",
     "LC_ALL": "C",
 }
 

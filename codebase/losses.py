@@ -11,6 +11,8 @@ _PATCH = ("-p", "-U0", "--full-index", "--no-ext-diff", "--no-textconv", "--diff
 _BLOB_PAIR = re.compile(rb"\nindex (\w+)\.\.(\w+)")
 _REMOVED_LINE = re.compile(rb"\n-(.*)")
 _NUMBER = re.compile(rb"[=:(,] ?[\"']?:?\d")
+# Larger files are generated, or mostly data, and diffing them would dominate a first run.
+_MAX_FILE, _MAX_TEST = "2m", "100k"
 _MAX_NUMBER_LINE = 200
 _MAX_NUMBER_LINES = 200
 
@@ -21,6 +23,7 @@ class Edit(NamedTuple):
     path: bytes
     # The path, or a folder above it in which these commits changed nothing but such code.
     scope: bytes
+    in_test: bool
     old: str
     new: str | None
 
@@ -49,8 +52,13 @@ def scopes(wanted: set[bytes], others: set[bytes]) -> dict[bytes, bytes]:
     return {path: next((f for f in above(path) if f not in mixed), path) for path in wanted}
 
 
-def read_losses(git: Git, edits: list[Edit]) -> dict[tuple[str, str | None], Loss]:
-    """By the blobs before and after."""
+def read_losses(git: Git, edits: list[Edit]) -> dict[int, Loss]:
+    """By each edit's row."""
+    tests, others = ([edit for edit in edits if edit.in_test is kind] for kind in (True, False))
+    return _read(git, others) | _read(git, tests)
+
+
+def _read(git: Git, edits: list[Edit]) -> dict[int, Loss]:
     try:
         patch = _patch(git, edits, {edit.scope for edit in edits})
     except GitFailed:
@@ -60,13 +68,14 @@ def read_losses(git: Git, edits: list[Edit]) -> dict[tuple[str, str | None], Los
         if not spoiled:
             raise
         patch = _patch(git, edits, {edit.path for edit in edits} - spoiled)
-    return {
+    losses = {
         (pair[1].decode(), blob_or_none(pair[2])): loss_of(
             _REMOVED_LINE.findall(diff, diff.find(b"\n@@"))
         )
         for diff in patch.split(b"\ndiff --git ")
         if (pair := _BLOB_PAIR.search(diff))
     }
+    return {edit.row: loss for edit in edits if (loss := losses.get((edit.old, edit.new)))}
 
 
 def _patch(git: Git, edits: list[Edit], places: set[bytes]) -> bytes:
@@ -77,4 +86,5 @@ def _patch(git: Git, edits: list[Edit], places: set[bytes]) -> bytes:
     commits = dict.fromkeys(edit.commit.encode() for edit in edits)
     request = b"\n".join([*commits, b"--", *paths, b""])
     options = ("--format=", "--no-walk=unsorted", "--sparse", "--stdin")
-    return git.run(*FIRST_PARENT_LOG, *_PATCH, *options, stdin=request)
+    limit = ("-c", f"core.bigFileThreshold={_MAX_TEST if edits[0].in_test else _MAX_FILE}")
+    return git.run(*limit, *FIRST_PARENT_LOG, *_PATCH, *options, stdin=request)

@@ -4,11 +4,13 @@ The indexes ignore letter case and word order, so they give candidates, to be re
 """
 
 import string
+from collections.abc import Iterator
 
 WORD_TABLE = "fts5(words, content='', detail=none, columnsize=0, tokenize=\"ascii tokenchars '_'\")"
 
 _MAX_SETTINGS_BYTES = 256 * 1024
-_WORD_BYTES = frozenset((string.ascii_letters + string.digits + "_").encode()) | {*range(128, 256)}
+_NAME_BYTES = frozenset(map(str.encode, string.ascii_letters + string.digits + "_"))
+_WORD_BYTES = {*b"".join(_NAME_BYTES), *range(128, 256)}
 _FOLD = bytes(byte if byte in _WORD_BYTES else 32 for byte in range(256)).lower()
 
 
@@ -33,3 +35,19 @@ def as_row(words: set[bytes]) -> str:
 def word_query(text: str) -> str:
     """Matches the rows that have every word of `text`."""
     return " ".join(f'"{word}"' for word in distinct_words(text.encode()).split(" "))
+
+
+def occurrences(content: bytes, name: str) -> Iterator[int]:
+    """The offsets at which `name` stands as a whole word."""
+    word = name.encode()
+    at = content.find(word)
+    while at >= 0:
+        end = at + len(word)
+        if content[at - 1 : at] not in _NAME_BYTES and content[end : end + 1] not in _NAME_BYTES:
+            yield at
+        at = content.find(word, end)
+
+
+def line_of(content: bytes, name: str) -> int | None:
+    at = next(occurrences(content, name), None)
+    return None if at is None else content.count(b"\n", 0, at) + 1

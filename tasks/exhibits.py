@@ -6,8 +6,9 @@ from typing import NamedTuple
 from ..checks.findings import Evidence, Finding
 from ..codebase.errors import Unreadable
 from ..codebase.history import Change, Commit
-from ..codebase.languages import can_parse, outline
+from ..codebase.languages import can_parse
 from ..codebase.languages.model import Definition
+from ..codebase.languages.outlines import outline
 from ..codebase.snapshot import Snapshot, as_text
 from .patches import line_now, unified
 

@@ -15,11 +15,10 @@ from collections.abc import Iterator
 
 from ...codebase.code import Code, shared
 from ...codebase.history import Change
-from ...codebase.languages import outline
-from ...codebase.presence import line_of
+from ...codebase.words import line_of
 from ..case import Case
 from ..symbols.claims import NameClaim, parts_of
-from ..symbols.parts import definitions_in
+from ..symbols.parts import definitions_in, part_of
 from ..symbols.past import Loss, lost_definition, lost_use, successor
 from ..symbols.resolution import Named, belongs, is_home, named_in_files
 from ..symbols.uses import (
@@ -79,8 +78,8 @@ def _in_file(case: Case, named: Named, path: str) -> Iterator[Verdict]:
 
 @shared
 def _may_define(code: Code, path: str, name: str) -> bool:
-    blob = code.blob(path) or ""
-    return bool(definitions_in(code, path, blob, name)) or code.fact(path, blob, outline).incomplete
+    part = part_of(code, path, code.blob(path) or "", name)
+    return bool(part.definitions) or part.incomplete
 
 
 def _lacking_owners(code: Code, name: str, qualifier: str) -> set[str] | None:

@@ -13,7 +13,7 @@ from collections.abc import Iterator
 from ...codebase.code import Code, shared
 from ...codebase.filetypes import MODULE_ENDINGS, is_program, is_test
 from ...codebase.languages import language_of
-from ...codebase.presence import line_of
+from ...codebase.words import line_of
 from ..case import Case
 from ..findings import Evidence
 from ..reading.stance import stance

@@ -15,7 +15,7 @@ from collections.abc import Iterator
 from ...codebase.filetypes import is_program
 from ...codebase.history import Change
 from ...codebase.languages import language_of, without_strings
-from ...codebase.presence import line_of
+from ...codebase.words import line_of
 from ..case import Case
 from ..symbols.claims import NameClaim, is_reference, name_claims
 from ..symbols.past import lost_use, swapped_word

@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ...codebase.languages import can_parse, outline
+from ...codebase.languages import can_parse
+from ...codebase.languages.outlines import outline
 from ..case import Case
 from ..reading.statement import CODE_MASK, Mention, Statement
 from .counts import Count, counts_in

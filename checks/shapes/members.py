@@ -8,34 +8,19 @@ from itertools import islice
 
 from ...codebase.code import Code, shared
 from ...codebase.filetypes import is_test
-from ...codebase.languages import can_parse, outline
-from ...codebase.languages.model import Definition, Kind
+from ...codebase.languages import can_parse
+from ...codebase.languages.model import Definition, Kind, Outline
+from ...codebase.languages.outlines import outline_of_name, outline_of_variants
 from ..case import Case
 from ..reading.statement import Mention, Statement
 from ..symbols.claims import name_claims, parts_of
 from ..symbols.parts import Defined, definitions_in, shared_definitions
-from ..symbols.uses import definitions, definitions_now
+from ..symbols.uses import definitions, definitions_now, definitions_outside_tests
 from .timeline import State
 
 _MAX_FILES_PARSED = 20
 _MAX_WORDS_SOUGHT = 8
 _MAX_OWNERS = 4
-_ENUM_SIGNS = (
-    *(
-        b"enum ",
-        b"enum\n",
-        b"enum\r",
-        b"enum{",
-        b"enum(",
-        b"enum.",
-        b"Enum)",
-        b"Enum,",
-        b"Flag)",
-        b"Choices)",
-    ),
-    *(b"Literal[", b"const (", b"as const"),
-)
-_UNION_SIGNS = (b'| "', b"| '")
 _STRING = re.compile(r"""["':]([\w.-]+)["']?""")
 
 
@@ -90,14 +75,13 @@ def _type_names(case: Case) -> dict[Statement | None, list[str]]:
 @shared_definitions
 def types(code: Code, name: str) -> list[Defined]:
     """Each definition of that name that has members, and those with members inside it."""
-    found = definitions(code, name)
+    found = definitions_outside_tests(code, name)
     if found is None:
         found = _in_namesake_files(code, name) or definitions(code, name, "enum") or []
     return [
         holder
         for path in dict.fromkeys(defined.path for defined in found if not is_test(defined.path))
-        for holder, _ in _holders(code, path, ("variant", "field"))
-        if name in (holder.definition.name, *holder.definition.owners[-1:])
+        for holder in _holders(code, path, name)
     ]
 
 
@@ -126,7 +110,7 @@ def enums_with(code: Code, items: tuple[str, ...], since: int) -> list[Defined]:
         (path, enums)
         for _, path in likely
         if can_parse(path) and not is_test(path) and code.changed_after(path, since)
-        if (enums := _enums_in(code, path)) is not None
+        if (enums := _enums_in(code, path))
     )
     wanted = set(map(fold, items))
     return [
@@ -140,15 +124,10 @@ def enums_with(code: Code, items: tuple[str, ...], since: int) -> list[Defined]:
 
 
 @shared
-def _enums_in(code: Code, path: str) -> dict[tuple[str, ...], set[str]] | None:
-    """The spellings of each one's variants, by its owners and name. None: no sign of any."""
-    content = code.content(path)
-    if not any(sign in content for sign in (*_ENUM_SIGNS, *_UNION_SIGNS)):
-        return None
-    return {
-        variants[0].owners: set(by_spelling(variants))
-        for _, variants in _holders(code, path, ("variant",))
-    }
+def _enums_in(code: Code, path: str) -> dict[tuple[str, ...], set[str]]:
+    """The spellings of each one's variants, by its owners and name."""
+    variants = _members(outline_of_variants(path, code.content(path)), ("variant",))
+    return {owners: set(by_spelling(found)) for owners, found in variants.items()}
 
 
 def _files_with_member(code: Code, name: str) -> set[str]:
@@ -156,17 +135,19 @@ def _files_with_member(code: Code, name: str) -> set[str]:
     return {path for spelling in spellings for path in code.files_with(spelling)}
 
 
-def _holders(
-    code: Code, path: str, kinds: tuple[Kind, ...]
-) -> Iterator[tuple[Defined, list[Definition]]]:
-    """The definitions of a file that have members of these kinds, each with those members."""
-    blob = code.blob(path) or ""
-    found = code.fact(path, blob, outline).definitions
+def _holders(code: Code, path: str, name: str) -> Iterator[Defined]:
+    """The definitions with members that have that name, or stand right inside one that has."""
+    blob = code.blob(path)
+    members = _members(outline_of_name(path, code.content(path), name), ("variant", "field"))
+    for *owners, own in (owners for owners in members if name in owners[-2:]):
+        found = definitions_in(code, path, blob, own)
+        yield from (defined for defined in found if defined.definition.owners == tuple(owners))
+
+
+def _members(found: Outline, kinds: tuple[Kind, ...]) -> dict[tuple[str, ...], list[Definition]]:
+    """By their owners."""
     members: dict[tuple[str, ...], list[Definition]] = {}
-    for definition in found:
+    for definition in found.definitions:
         if definition.kind in kinds and definition.owners:
             members.setdefault(definition.owners, []).append(definition)
-    names = {owners[-1] for owners in members}
-    for definition in found:
-        if definition.name in names and (own := members.get((*definition.owners, definition.name))):
-            yield Defined(path, blob, definition), own
+    return members

@@ -6,9 +6,8 @@ from functools import wraps
 from typing import Concatenate, NamedTuple, ParamSpec, TypeVar, cast
 
 from ...codebase.code import Code, lasting, shared
-from ...codebase.languages import can_parse, outline
 from ...codebase.languages.model import Definition
-from ...codebase.presence import line_of
+from ...codebase.languages.outlines import outline_of_name
 
 P = ParamSpec("P")
 
@@ -23,7 +22,7 @@ class Part(NamedTuple):
     # Several, if the name is overloaded or has namesakes.
     definitions: tuple[Definition, ...] = ()
     members: tuple[Definition, ...] = ()
-    # The grammar met errors in the file.
+    # The grammar met errors, or there is none.
     incomplete: bool = False
     # Equal for as long as all of this reads the same, wherever in the file it stands.
     gist: bytes = b""
@@ -43,12 +42,10 @@ Found = TypeVar("Found", list[Defined], list[Defined] | None)
 def part_of(code: Code, path: str, blob: str, name: str) -> Part:
     """Empty if that version of the file does not define the name."""
     content = code.content(path, blob)
-    if not can_parse(path) or line_of(content, name) is None:
-        return Part()
-    found = code.fact(path, blob, outline)
+    found = outline_of_name(path, content, name)
     own = tuple(d for d in found.definitions if d.name == name)
     if not own:
-        return Part()
+        return Part(incomplete=found.incomplete)
     members = tuple(d for d in found.definitions if d.owners and d.owners[-1] == name)
     shapes = [(d.name, d.kind, d.owners, d.parameters, d.value, d.bases) for d in (*own, *members)]
     said = [repr((shapes, found.incomplete)).encode(), *(content[d.start : d.end] for d in own)]

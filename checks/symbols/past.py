@@ -8,7 +8,8 @@ from typing import NamedTuple
 from ...codebase.code import Code
 from ...codebase.filetypes import is_test
 from ...codebase.history import Change
-from ...codebase.languages import can_parse, language_of, outline
+from ...codebase.languages import can_parse, language_of
+from ...codebase.languages.outlines import outline
 from .bodies import likeness, tokens
 from .claims import parts_of
 from .parts import Defined, definitions_in

@@ -5,8 +5,10 @@ import re
 from ...codebase.code import Code, shared
 from ...codebase.filetypes import MODULE_ENDINGS, is_program, is_test
 from ...codebase.history import Change
-from ...codebase.languages import can_parse, outline
-from ...codebase.presence import Presence, line_of, presence_of
+from ...codebase.languages import can_parse
+from ...codebase.languages.outlines import outer_words
+from ...codebase.presence import Presence, presence_of
+from ...codebase.words import line_of, words_in
 from .parts import Defined, definitions_in, shared_definitions
 
 # A name in more files than this is too common to be told from its namesakes.
@@ -17,19 +19,17 @@ MAX_FILES = 40
 def presence(code: Code, name: str) -> Presence:
     best: Presence = "none"
     for path in sorted(code.files_with(name), key=lambda p: (not is_program(p), is_test(p))):
-        found = presence_in(code, path, code.blob(path), name)
-        if found == "code" and _keeps_alive(code, path, name):
-            return "code"
-        if found != "none":
-            best = "text"
-            if not is_program(path):
-                break
+        if best == "text" and not is_program(path):
+            break
+        blob = code.blob(path)
+        # A test may use an old name to show that it warns, so a test has to define it.
+        alive = not is_test(path) or definitions_in(code, path, blob, name)
+        if alive or best == "none":
+            found = presence_in(code, path, blob, name)
+            if found == "code" and alive:
+                return "code"
+            best = best if found == "none" else "text"
     return best
-
-
-def _keeps_alive(code: Code, path: str, name: str) -> bool:
-    """A test may use an old name to show that it warns, so a test has to define it."""
-    return not is_test(path) or bool(definitions_in(code, path, code.blob(path), name))
 
 
 def names_a_module(code: Code, name: str) -> bool:
@@ -50,20 +50,35 @@ def definitions_now(code: Code, path: str, name: str) -> list[Defined]:
     return definitions_in(code, path, code.blob(path), name)
 
 
-@shared_definitions
 def definitions(code: Code, name: str, beside: str | None = None) -> list[Defined] | None:
-    """Every definition of `name`, in files that also have the word `beside`. None: too common."""
+    """Every definition of `name`, in files that also have the word `beside`. None: too common.
+
+    Those in tests count only if there is no other.
+    """
+    found = definitions_outside_tests(code, name, beside)
+    return _definitions(code, name, beside, True) if found == [] else found
+
+
+def definitions_outside_tests(
+    code: Code, name: str, beside: str | None = None
+) -> list[Defined] | None:
+    return _definitions(code, name, beside, False)
+
+
+@shared_definitions
+def _definitions(code: Code, name: str, beside: str | None, in_tests: bool) -> list[Defined] | None:
     paths = [path for path in code.files_with(f"{name} {beside or ''}") if can_parse(path)]
     if len(paths) > MAX_FILES:
         return None
-    homes = (path for path in paths if name in _names_defined(code, path))
+    words = words_in(name.encode())
+    homes = (p for p in paths if is_test(p) == in_tests and words <= _outer_words(code, p))
     return [defined for path in homes for defined in definitions_now(code, path, name)]
 
 
 @shared
-def _names_defined(code: Code, path: str) -> set[str]:
+def _outer_words(code: Code, path: str) -> set[bytes]:
     """Far more questions pass through a file than find an answer in it."""
-    return {d.name for d in code.fact(path, code.blob(path) or "", outline).definitions}
+    return outer_words(path, code.content(path))
 
 
 @shared

@@ -12,6 +12,7 @@ Kind = Literal[
     "field",  # attributes and properties too
     "variant",  # a member of an enum
 ]
+HOLDERS: tuple[Kind, ...] = ("class", "enum", "module", "type", "variant")
 
 
 class Parameter(NamedTuple):
@@ -43,7 +44,5 @@ class Definition(NamedTuple):
 
 class Outline(NamedTuple):
     definitions: tuple[Definition, ...] = ()
-    # Names that the file imports or re-exports; "*" if it takes all of some module's.
-    imported: frozenset[str] = frozenset()
     # The grammar met errors, so a definition may be missing from this list.
     incomplete: bool = False

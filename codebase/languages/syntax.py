@@ -1,11 +1,13 @@
 """Small questions about tree-sitter's nodes, the same in every grammar."""
 
 import re
-from collections.abc import Callable, Container, Iterator
-from functools import cache, lru_cache
+from collections.abc import Callable, Container, Iterator, Sequence
+from functools import cache
 from importlib import import_module
 
-from tree_sitter import Language, Node, Parser
+from tree_sitter import Language, Node, Parser, Range
+
+from .layout import Stretch
 
 _QUOTED = re.compile(r"""[rbu]?#*(["'`])([^"'`\n]*)\1#*""")
 _TYPE_ARGUMENTS = re.compile(r"[<\[(].*", re.DOTALL)
@@ -21,10 +23,20 @@ def _language(grammar: str) -> Language:
     return Language(load())
 
 
-# A file is often read for its definitions and then for its command line.
-@lru_cache(1)
-def parse_with(grammar: str, content: bytes) -> Node:
-    return Parser(_language(grammar)).parse(content).root_node
+def parse_with(grammar: str, content: bytes, stretches: Sequence[Stretch] = ()) -> Node:
+    """Of only these stretches, if any are given. Offsets and lines are those of the whole."""
+    source, row, reached = bytearray(content), 0, 0
+    for start, _, filler in stretches:
+        source[start : start + len(filler)] = filler
+
+    def point(at: int) -> tuple[int, int]:
+        nonlocal row, reached
+        row, reached = row + content.count(b"\n", reached, at), at
+        return row, at - content.rfind(b"\n", 0, at) - 1
+
+    parser = Parser(_language(grammar))
+    parser.included_ranges = [Range(point(a), point(b), a, b) for a, b, _ in stretches]
+    return parser.parse(bytes(source)).root_node
 
 
 def text(node: Node | None) -> str:

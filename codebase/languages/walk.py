@@ -5,14 +5,14 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
-from .model import Definition, Kind, Outline, Parameter
+from .layout import Layout
+from .model import HOLDERS, Definition, Kind, Parameter
 from .parameters import parameters_of
 from .syntax import field, initialiser, parts, string_of, text, type_name, type_path
 
 _MAX_VALUE_BYTES = 200
 # Each definition carries its owners, so deeper nesting would take quadratic room.
 _MAX_OWNERS = 32
-_HOLDERS: tuple[Kind, ...] = ("class", "enum", "module", "type", "variant")
 
 
 class Scope(NamedTuple):
@@ -42,6 +42,15 @@ class Table(NamedTuple):
     readers: Mapping[str, Reader]
     # Nodes not to look into.
     skips: str
+    # What the parser need not read.
+    layout: Layout | None = None
+
+
+class Walked(NamedTuple):
+    definitions: list[Definition]
+    # By owners and name. The type itself may be defined elsewhere in the file.
+    bases: dict[tuple[str, ...], list[str]]
+    incomplete: bool
 
 
 class Walk:
@@ -51,9 +60,8 @@ class Walk:
         self._definitions: list[Definition] = []
         self._bases: dict[tuple[str, ...], list[str]] = {}
         self._incomplete = False
-        self.imported: set[str] = set()
 
-    def outline(self, root: Node) -> Outline:
+    def over(self, root: Node) -> Walked:
         table, skips = self._table, frozenset(self._table.skips.split())
         self.enter([root], Scope())
         while self._pending:
@@ -65,11 +73,7 @@ class Walk:
             elif node.type not in skips:
                 self.enter(node.named_children, scope)
         ordered = sorted(self._definitions, key=lambda found: (found.start, -found.end))
-        return Outline(
-            tuple(map(self._with_bases, ordered)),
-            frozenset(self.imported - {""}),
-            self._incomplete or root.has_error,
-        )
+        return Walked(ordered, self._bases, self._incomplete or root.has_error)
 
     def enter(self, nodes: Sequence[Node | None], scope: Scope) -> None:
         if len(scope.owners) > _MAX_OWNERS:
@@ -83,7 +87,7 @@ class Walk:
         if not name:
             self.enter(parts(node), scope)
             return scope
-        if kind not in _HOLDERS:
+        if kind not in HOLDERS:
             kind = scope.variable if kind == "value" else kind
             self.define(node, name, kind, scope, None if kind == "function" else initialiser(node))
             return scope
@@ -135,17 +139,7 @@ class Walk:
     def inherit(self, scope: Scope, bases: Iterable[Node | None]) -> None:
         self._bases.setdefault(scope.owners, []).extend(filter(None, map(type_name, bases)))
 
-    def _with_bases(self, found: Definition) -> Definition:
-        bases = found.kind in _HOLDERS and self._bases.get((*found.owners, found.name))
-        return found._replace(bases=tuple(dict.fromkeys(bases))) if bases else found
-
 
 def read_bases(walk: Walk, node: Node, scope: Scope) -> None:
     """For a node that lists what the class around it inherits."""
     walk.inherit(scope, [part for part in parts(node) if part.type != "access_specifier"])
-
-
-def read_import(walk: Walk, node: Node, scope: Scope) -> None:
-    """For an import whose last word is the name that it brings in."""
-    whole = text(node).rstrip("; \r\n")
-    walk.imported.add("*" if whole.endswith("*") else type_name(node))

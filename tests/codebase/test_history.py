@@ -56,3 +56,13 @@ def test_a_planted_cache_runs_nothing(tmp_path):
     assert cache.get("key") is None
     assert not (tmp_path / "ran").exists()
     cache.close()
+
+
+def test_a_very_large_test_file_is_not_traced_where_a_program_is(repo):
+    bulk = "x = 1\n" * 30_000
+    files = {"app.py": bulk, "tests/test_big.py": bulk, "tests/test_small.py": ""}
+    repo.commit({path: f"old_name = 1\n{text}" for path, text in files.items()})
+    repo.commit(files)
+    with Repository(repo.path) as repository:
+        removals = repository.at("HEAD").history.removals("old_name", 0)
+    assert [change.path for change in removals] == ["app.py", "tests/test_small.py"]

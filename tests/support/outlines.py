@@ -2,7 +2,9 @@
 
 from textwrap import dedent
 
-from memvet.codebase.languages import outline
+from memvet.codebase.languages.outlines import (
+    outline,
+)
 
 
 def described(path, source):
@@ -10,10 +12,6 @@ def described(path, source):
     found = outline(path, dedent(source).encode())
     assert not found.incomplete
     return [_line(definition) for definition in found.definitions]
-
-
-def imported(path, source):
-    return outline(path, dedent(source).encode()).imported
 
 
 def _line(definition):

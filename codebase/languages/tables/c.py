@@ -5,7 +5,7 @@ from tree_sitter import Node
 from ..model import Kind
 from ..parameters import parameters_of
 from ..syntax import child, field, initialiser, parts, text, type_name
-from ..walk import Scope, Table, Walk, read_bases, read_import
+from ..walk import Scope, Table, Walk, read_bases
 
 
 def _declared(declarator: Node) -> tuple[Node, Node | None]:
@@ -64,7 +64,6 @@ TABLE = Table(
             ("struct_specifier", "class_specifier", "union_specifier", "enum_specifier"), _record
         ),
         "base_class_clause": read_bases,
-        "using_declaration": read_import,
     },
     skips="compound_statement expression_statement template_parameter_list friend_declaration",
 )

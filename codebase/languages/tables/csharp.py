@@ -1,5 +1,5 @@
-from ..walk import Table, read_bases, read_import
-from .java import read_components
+from ..walk import Table, read_bases
+from .java import LAYOUT, read_components
 
 TABLE = Table(
     grammars={"*": "c_sharp"},
@@ -23,8 +23,8 @@ TABLE = Table(
     readers={
         "base_list": read_bases,
         "parameter_list": read_components,
-        "using_directive": read_import,
     },
     skips="""attribute_list block arrow_expression_clause expression_statement operator_declaration
     conversion_operator_declaration indexer_declaration""",
+    layout=LAYOUT,
 )

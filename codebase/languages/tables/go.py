@@ -1,6 +1,7 @@
 from tree_sitter import Node
 
-from ..syntax import child, field, find, parts, string_of, text
+from ..layout import SIGNATURE, Layout
+from ..syntax import child, field, find, parts, text
 from ..walk import Scope, Table, Walk, read_bases
 
 _BUILT_IN = ("string", "int", "uint", "float", "byte", "rune", "bool", "len")
@@ -49,11 +50,6 @@ def _variables(walk: Walk, node: Node, scope: Scope) -> None:
             walk.define(node, name, kind, scope, values.get(index))
 
 
-def _import(walk: Walk, node: Node, scope: Scope) -> None:
-    name = text(field(node, "name")) or (string_of(field(node, "path")) or "").rpartition("/")[2]
-    walk.imported.add("*" if name == "." else name)
-
-
 TABLE = Table(
     grammars={"*": "go"},
     defines={"function_declaration": "function", "method_elem": "function"},
@@ -65,7 +61,7 @@ TABLE = Table(
         "type_elem": read_bases,
         "const_declaration": _constants,
         "var_spec": _variables,
-        "import_spec": _import,
     },
-    skips="type_parameter_list type_arguments parameter_list",
+    skips="type_parameter_list type_arguments parameter_list import_declaration",
+    layout=Layout(head=rf"func [^(\n]{{0,200}}+{SIGNATURE}"),
 )

@@ -1,7 +1,15 @@
 from tree_sitter import Node
 
+from ..layout import SIGNATURE, Layout
 from ..syntax import parts
-from ..walk import Scope, Table, Walk, read_bases, read_import
+from ..walk import Scope, Table, Walk, read_bases
+
+LAYOUT = Layout(
+    head=rf" (?<=[\w>\]?] )\w++(?:<[\w, ]+>)?{SIGNATURE}",
+    lookalike=r"(?:record|class|struct) \w[^;{]{1,2000}+\{",
+    imports=r"(?:import|using) [\w.*= ]+;",
+    items=False,
+)
 
 
 def read_components(walk: Walk, node: Node, scope: Scope) -> None:
@@ -28,7 +36,7 @@ TABLE = Table(
         "superclass": read_bases,
         "type_list": read_bases,
         "formal_parameters": read_components,
-        "import_declaration": read_import,
     },
     skips="modifiers block static_initializer argument_list permits type_parameters",
+    layout=LAYOUT,
 )

@@ -1,7 +1,8 @@
 from tree_sitter import Node
 
+from ..layout import SIGNATURE, Layout
 from ..syntax import child, field, find, initialiser, type_name
-from ..walk import Scope, Table, Walk, read_bases, read_import
+from ..walk import Scope, Table, Walk, read_bases
 
 
 def _class(walk: Walk, node: Node, scope: Scope) -> None:
@@ -45,7 +46,9 @@ TABLE = Table(
         "enum_entry": _entry,
         "type_alias": _alias,
         "delegation_specifiers": read_bases,
-        "import": read_import,
     },
     skips="modifiers block call_expression value_arguments secondary_constructor",
+    layout=Layout(
+        head=rf"fun [^(\n{{]{{0,200}}+{SIGNATURE}", imports=r"import [\w.*]+", items=False
+    ),
 )

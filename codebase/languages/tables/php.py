@@ -1,7 +1,8 @@
 from tree_sitter import Node
 
+from ..layout import SIGNATURE, Layout
 from ..syntax import child, field, initialiser, parts, string_of, text
-from ..walk import Scope, Table, Walk, read_bases, read_import
+from ..walk import Scope, Table, Walk, read_bases
 
 
 def _method(walk: Walk, node: Node, scope: Scope) -> None:
@@ -41,7 +42,7 @@ TABLE = Table(
         "base_clause": read_bases,
         "class_interface_clause": read_bases,
         "use_declaration": read_bases,
-        "namespace_use_clause": read_import,
     },
     skips="attribute_list anonymous_function arguments array_creation_expression",
+    layout=Layout(head=rf"function &?\w+{SIGNATURE}", imports=r"use [\w\\]+;", items=False),
 )

@@ -2,9 +2,10 @@ import re
 
 from tree_sitter import Node
 
+from ..layout import PARENTHESES, Layout
 from ..model import Definition, Kind
 from ..parameters import parameters_of
-from ..syntax import child, field, find, parts, text, type_name
+from ..syntax import field, find, parts, text, type_name
 from ..walk import Scope, Table, Walk
 
 _ENUM_BASES = ("Enum", "Flag", "Choices")
@@ -12,6 +13,7 @@ _ENUM_BASES = ("Enum", "Flag", "Choices")
 _OWN_ATTRIBUTE = re.compile(
     rb"self\.(\w+)(?=(?:(?:, *[\w.]+){1,9} |:[^=\n]{1,200}| *)=(?!=) *([^\r\n]{0,200}))"
 )
+_RETURNS = r" ->(?:[^:\n]|(?<=[\[(,])\r?\n|\n(?= *[\])|])){0,500}+"
 _SIMPLE_VALUE = re.compile(rb"""[\w.]+|"[^"]*"|'[^']*'""")
 
 
@@ -65,13 +67,6 @@ def _assignment(walk: Walk, node: Node, scope: Scope) -> None:
         walk.enter([value], scope)
 
 
-def _import(walk: Walk, node: Node, scope: Scope) -> None:
-    names = node.children_by_field_name("name")
-    walk.imported.update(type_name(field(name, "alias") or name) for name in names)
-    if child(node, "wildcard_import"):
-        walk.imported.add("*")
-
-
 TABLE = Table(
     grammars={"*": "python"},
     defines={},
@@ -80,8 +75,12 @@ TABLE = Table(
         "function_definition": _function,
         "assignment": _assignment,
         "type_alias_statement": _assignment,
-        "import_statement": _import,
-        "import_from_statement": _import,
     },
-    skips="call string decorator argument_list",
+    skips="call string decorator argument_list import_statement import_from_statement",
+    layout=Layout(
+        head=rf"def \w+(?:\[[^(\n]{{0,200}}+)?{PARENTHESES}(?:{_RETURNS})?:(?: *#.*)?",
+        imports=r"(?:from \S+ )?import (?:\([^()#]*\)|[^;(\\\n]*)",
+        defining=_OWN_ATTRIBUTE,
+        braces=False,
+    ),
 )

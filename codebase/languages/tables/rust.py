@@ -2,23 +2,17 @@ import re
 
 from tree_sitter import Node
 
+from ..layout import SIGNATURE, Layout
 from ..syntax import child, field, find, parts, text, type_name
 from ..walk import Scope, Table, Walk, read_bases
 
 _ITEM_KEYWORD = re.compile(r"\b(?:struct|enum|fn|const|static|type|trait)\s+(?:ref\s+)?(\w+)")
-_USE_LEAVES = ("use_as_clause", "use_wildcard", "scoped_identifier", "identifier")
 
 
 def _impl(walk: Walk, node: Node, scope: Scope) -> None:
     inner = scope.inside(type_name(field(node, "type")))
     walk.inherit(inner, [field(node, "trait")])
     walk.enter([field(node, "body")], inner)
-
-
-def _use(walk: Walk, node: Node, scope: Scope) -> None:
-    for leaf in find(field(node, "argument"), _USE_LEAVES):
-        if not leaf.next_sibling or leaf.next_sibling.type != "::":
-            walk.imported.add("*" if leaf.type == "use_wildcard" else type_name(leaf))
 
 
 def _macro_call(walk: Walk, node: Node, scope: Scope) -> None:
@@ -53,10 +47,10 @@ TABLE = Table(
     },
     readers={
         "impl_item": _impl,
-        "use_declaration": _use,
         "macro_invocation": _macro_call,
         "trait_bounds": read_bases,
     },
     skips="""attribute_item inner_attribute_item line_comment block_comment type_parameters
-    where_clause""",
+    where_clause use_declaration""",
+    layout=Layout(head=rf"fn \w+[^(\n]{{0,200}}+{SIGNATURE}", imports=r"use [\w\s:{},*]{1,2000}+;"),
 )

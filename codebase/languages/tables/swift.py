@@ -1,7 +1,8 @@
 from tree_sitter import Node
 
+from ..layout import SIGNATURE, Layout
 from ..syntax import child, field, find, parts, text, type_path
-from ..walk import Scope, Table, Walk, read_bases, read_import
+from ..walk import Scope, Table, Walk, read_bases
 
 
 def _class(walk: Walk, node: Node, scope: Scope) -> None:
@@ -47,7 +48,7 @@ TABLE = Table(
         "enum_entry": _several,
         "init_declaration": _initialiser,
         "inheritance_specifier": read_bases,
-        "import_declaration": read_import,
     },
     skips="modifiers function_body computed_property call_expression",
+    layout=Layout(head=rf"func [^(\n]{{0,200}}+{SIGNATURE}"),
 )

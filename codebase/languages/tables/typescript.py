@@ -2,13 +2,15 @@
 
 from tree_sitter import Node
 
+from ..layout import PARENTHESES, Layout
 from ..parameters import parameters_of
-from ..syntax import child, field, find, parts, text, type_name
+from ..syntax import child, field, find, parts, text
 from ..walk import Scope, Table, Walk, read_bases
 
 _FUNCTIONS = ("arrow_function", "function_expression", "generator_function", "function_type")
 _WRAPPERS = ("as_expression", "satisfies_expression", "parenthesized_expression", "type_annotation")
 _BOUND_NAMES = ("identifier", "shorthand_property_identifier_pattern")
+_RETURNS = r": [^\n=(){}]{0,200}[\w>\]]"
 _PROPERTY_MARKS = ("accessibility_modifier", "readonly")
 
 
@@ -22,9 +24,7 @@ def _variable(walk: Walk, node: Node, scope: Scope) -> None:
     name = field(node, "name", "property", "key") or node
     if name.type in ("object_pattern", "array_pattern"):
         names = list(find(name, _BOUND_NAMES))
-        if text(field(node, "value")).startswith("require("):
-            walk.imported.update(map(text, names))
-        else:
+        if not text(field(node, "value")).startswith("require("):
             for bound in names:
                 walk.define(node, bound, scope.variable, scope)
     else:
@@ -110,21 +110,6 @@ def _heritage(walk: Walk, node: Node, scope: Scope) -> None:
         walk.inherit(scope, parts(part) if part.type.endswith("_clause") else [part])
 
 
-def _import(walk: Walk, node: Node, scope: Scope) -> None:
-    walk.imported.add(type_name(field(node, "alias", "name") or node))
-
-
-def _export(walk: Walk, node: Node, scope: Scope) -> None:
-    if child(node, "*"):
-        walk.imported.add("*")
-    walk.enter(parts(node), scope)
-
-
-def _import_clause(walk: Walk, node: Node, scope: Scope) -> None:
-    walk.imported.add(text(child(node, "identifier")))
-    walk.enter(parts(node), scope)
-
-
 TABLE = Table(
     grammars={
         "*": "javascript",
@@ -157,13 +142,13 @@ TABLE = Table(
         "enum_body": _enum_body,
         "class_heritage": _heritage,
         "extends_type_clause": read_bases,
-        "import_clause": _import_clause,
-        "export_statement": _export,
-        **dict.fromkeys(
-            ("import_specifier", "export_specifier", "namespace_import", "namespace_export"),
-            _import,
-        ),
     },
     skips="""call_expression new_expression arrow_function function_expression decorator array
-    type_parameters formal_parameters class_static_block for_statement jsx_element""",
+    type_parameters formal_parameters class_static_block for_statement jsx_element
+    import_statement""",
+    layout=Layout(
+        head=rf"(?:=> |(?<=[\w>])(?<!constructor){PARENTHESES}(?:{_RETURNS})? )\{{",
+        lookalike=r"extends [^;{]{1,500}+\{",
+        imports=r"""import [\w\s{},*$]{1,2000}+["'][^"'\n]+["'];?""",
+    ),
 )

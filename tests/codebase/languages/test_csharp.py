@@ -1,4 +1,4 @@
-from support.outlines import described, imported
+from support.outlines import described
 
 
 def test_definitions():
@@ -33,8 +33,3 @@ def test_definitions():
         "class Shop.Back.Kiln.IDoor",
         "function Shop.Back.Kiln.IDoor.Open()",
     ]
-
-
-def test_imports():
-    source = "using Shop.Front;"
-    assert imported("A.cs", source) == {"Front"}

@@ -1,4 +1,4 @@
-from support.outlines import described, imported
+from support.outlines import described
 
 
 def test_definitions():
@@ -46,8 +46,3 @@ def test_definitions():
         "function Loader.Load(pot)",
         "function Kiln.Fire(cone, hold, *notes)",
     ]
-
-
-def test_imports():
-    source = 'package a\nimport (\nq "x/y"\n"net/http"\n)\n'
-    assert imported("a.go", source) == {"http", "q"}

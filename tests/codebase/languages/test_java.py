@@ -1,4 +1,4 @@
-from support.outlines import described, imported
+from support.outlines import described
 
 
 def test_definitions():
@@ -29,8 +29,3 @@ def test_definitions():
         "class Kiln.Door < Part",
         "function Kiln.Door.open()",
     ]
-
-
-def test_imports():
-    source = "import a.b.C; import static a.D.*;"
-    assert imported("A.java", source) == {"*", "C"}

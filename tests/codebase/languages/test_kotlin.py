@@ -1,4 +1,4 @@
-from support.outlines import described, imported
+from support.outlines import described
 
 
 def test_definitions():
@@ -32,8 +32,3 @@ def test_definitions():
         "class Shop",
         "function String.stamp(depth)",
     ]
-
-
-def test_imports():
-    source = "import a.b.C as D\nimport x.*\n"
-    assert imported("a.kt", source) == {"*", "D"}

@@ -1,4 +1,4 @@
-from support.outlines import described, imported
+from support.outlines import described
 
 
 def test_definitions():
@@ -25,8 +25,3 @@ def test_definitions():
         "variant Glaze.Matte = 'matte'",
         "function fire()",
     ]
-
-
-def test_imports():
-    source = "<?php use Shop\\Kiln as Oven; use Shop\\Door;"
-    assert imported("a.php", source) == {"Door", "Oven"}

@@ -1,4 +1,4 @@
-from support.outlines import described, imported
+from support.outlines import described
 
 
 def test_definitions():
@@ -47,8 +47,3 @@ def test_definitions():
         "field Kiln.lid",
         "function Kiln.open(name)",
     ]
-
-
-def test_imports():
-    source = "from a.b import c as d, e\nfrom x import *\nimport q as r"
-    assert imported("a.py", source) == {"*", "d", "e", "r"}

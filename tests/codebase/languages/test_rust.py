@@ -1,4 +1,4 @@
-from support.outlines import described, imported
+from support.outlines import described
 
 
 def test_definitions():
@@ -34,8 +34,3 @@ def test_definitions():
         "value fire",
         "value SHELVES",
     ]
-
-
-def test_imports():
-    source = "use a::{b, c as d, e::*}; pub use x::y;"
-    assert imported("a.rs", source) == {"*", "b", "d", "y"}

@@ -1,4 +1,4 @@
-from support.outlines import described, imported
+from support.outlines import described
 
 
 def test_definitions():
@@ -35,8 +35,3 @@ def test_definitions():
         "field Door.wide",
         "function Door.open()",
     ]
-
-
-def test_imports():
-    source = "import Foundation"
-    assert imported("a.swift", source) == {"Foundation"}

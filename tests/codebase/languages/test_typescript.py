@@ -1,4 +1,4 @@
-from support.outlines import described, imported
+from support.outlines import described
 
 
 def test_definitions():
@@ -52,11 +52,6 @@ def test_definitions():
         'variant Settings.level.low = "low"',
         'variant Settings.level.high = "high"',
     ]
-
-
-def test_imports():
-    source = 'import d, { a as b } from "x"; export * from "z"; export { p as q } from "w";'
-    assert imported("a.ts", source) == {"*", "b", "d", "q"}
 
 
 def test_commonjs_and_jsx():

@@ -2,7 +2,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from memvet.codebase.languages import can_parse, outline
+from memvet.codebase.languages import can_parse
+from memvet.codebase.languages.outlines import (
+    outline,
+)
 
 PATHS = [f"a.{s}" for s in "py ts tsx js go rs rb java kt cs c cpp php swift sh".split()]
 

@@ -6,12 +6,13 @@ from datetime import UTC, datetime
 from typing import get_args
 
 from ..codebase.errors import MemvetError
+from ..daemon.ownership import announced_url
 from ..daemon.registry import Registry, open_registry
 from ..daemon.settings import settings_for
 from ..daemon.web import tokens
 from ..daemon.web.links import sign_in_link
 from .options import add_config, add_folder, add_format
-from .terminal import one_line, print_json
+from .terminal import one_line, print_json, warn
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -93,6 +94,8 @@ def _revoke(args: argparse.Namespace, registry: Registry) -> None:
 def _link(args: argparse.Namespace, registry: Registry) -> None:
     link = sign_in_link(registry, registry.url(), args.name)
     _print(args, {"link": link}, link)
+    if not registry.team and not announced_url(registry.state):
+        warn("no daemon is running here, so the link leads nowhere yet; start `memvet daemon`")
 
 
 def _print(args: argparse.Namespace, value: object, text: str) -> None:

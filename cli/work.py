@@ -10,7 +10,7 @@ from ..assistant.workspace import local_workspace
 from ..codebase.plurals import counted
 from ..tasks.store import local_store
 from .options import add_as_of, add_format, now, open_repository
-from .terminal import one_line, print_json
+from .terminal import one_line, plain, print_json
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -65,7 +65,9 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _line(outcome: Outcome) -> str:
-    return one_line(f"task {outcome.task_id} ({outcome.memory}) {outcome.result}: {outcome.detail}")
+    # Indented, so that an agent's own lines cannot pass for memvet's.
+    detail = plain(outcome.detail).replace("\n", "\n  ")
+    return one_line(f"task {outcome.task_id} ({outcome.memory}) {outcome.result}: ") + detail
 
 
 def _summary(outcomes: list[Outcome]) -> str:

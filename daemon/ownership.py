@@ -20,7 +20,7 @@ def own(state: Path) -> Generator[None]:
             pid, url = _note(state)
             raise MemvetError(
                 f"another memvet (process {pid}{url and f', at {url}'}) already owns {state}; "
-                "stop it first, or give this one a state folder of its own"
+                "use that one, or stop it first; a second worker needs its own --state"
             )
         try:
             announce(state, "")

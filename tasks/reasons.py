@@ -35,9 +35,9 @@ def of_age(memory: Memory, standing: Standing) -> Reason | None:
 
 
 def with_change(age: Reason, changed: Citation) -> Reason:
-    """Where age alone is not enough, the change is what to look at."""
+    """Where age alone is not enough, the change is what to look at, so it leads."""
     what = f"`{changed.name}` in {changed.path}" if changed.name else changed.path
-    return age._replace(message=f"{age.message}, and {what} has changed since")
+    return age._replace(message=f"{what} has changed since {age.message}")
 
 
 def age_is_enough(memory: Memory, standing: Standing) -> bool:

@@ -20,6 +20,7 @@ def test_a_token_is_shown_once_stored_hashed_listed_and_revoked(repo):
         now = datetime.now(UTC)
         assert authenticate(store, "token", secret, now) == Access("laptop", "assistant", None)
         assert "only a reviewer's" in repo.memvet("token", "link", "laptop").stderr
+        assert "no daemon is running" in repo.memvet("token", "link").stderr
         assert repo.memvet("token", "revoke", "laptop").returncode == 0
         assert authenticate(store, "token", secret, now) is None
     listed = repo.memvet("token", "list").stdout

@@ -26,6 +26,7 @@ def test_approving_writes_the_text_and_undo_takes_it_back(web, repo):
 
     web.submit(page, "/undo")
     assert repo.read("CLAUDE.md") == NOTES and web.task().state == "proposed"
+    assert "its change taken back" in text_of(open_task(web))
 
 
 def test_after_a_decision_comes_the_next_proposal(web):

@@ -72,12 +72,15 @@ def per_collection(
     return ask
 
 
+def same_cache(snapshot: Snapshot) -> Hashable:
+    """A key that lasts until the cache on disk is emptied, as when a fetch brings absent files."""
+    repository = snapshot.repository
+    return repository.root, repository.cache.remember("filling", lambda: os.urandom(8))
+
+
 def same_history(snapshot: Snapshot) -> Hashable:
     """A key for its commit and all before it."""
-    repository = snapshot.repository
-    # The cache on disk is emptied when a fetch brings content that was absent, and this with it.
-    filling = repository.cache.remember("filling", lambda: os.urandom(8))
-    return repository.root, filling, repository.boundary, snapshot.commit
+    return same_cache(snapshot), snapshot.repository.boundary, snapshot.commit
 
 
 def same_files(snapshot: Snapshot) -> Hashable:

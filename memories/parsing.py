@@ -1,14 +1,14 @@
 """Parsing many files at the cost of a few cache reads."""
 
 import zlib
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Hashable, Mapping
 from typing import Any, TypeVar
 
 from ..codebase.cache import code_version
 from ..codebase.errors import MemvetError, Unreadable
 from ..codebase.snapshot import Snapshot, as_text
 from .fields import digest
-from .keeping import Recent
+from .keeping import Recent, same_cache
 from .model import Problem
 
 T = TypeVar("T")
@@ -28,9 +28,10 @@ def parse_each(
     for file in sorted(inputs):
         batches.setdefault(zlib.crc32(file.encode(errors="replace")) % _BATCHES, []).append(file)
     results: dict[str, T | Problem] = {}
+    place = same_cache(snapshot) if batches else None
     for files in batches.values():
         contents = digest([(file, inputs[file]) for file in files])
-        results |= _parse_batch(snapshot, files, contents, parse)
+        results |= _parse_batch(snapshot, place, files, contents, parse)
     problems = [result for result in results.values() if isinstance(result, Problem)]
     return {file: r for file, r in sorted(results.items()) if not isinstance(r, Problem)}, problems
 
@@ -52,11 +53,11 @@ def checked_text(content: bytes) -> str:
 
 
 def _parse_batch(
-    snapshot: Snapshot, files: list[str], contents: str, parse: Callable[[str], T]
+    snapshot: Snapshot, place: Hashable, files: list[str], contents: str, parse: Callable[[str], T]
 ) -> dict[str, T | Problem]:
     cache = snapshot.repository.cache
     key = f"parsed:{code_version('memories')}:{parse.__qualname__}:{contents}"
-    here = snapshot.repository.git_dir, key
+    here = place, key
     if stored := _KEPT.get(here) or cache.get(key):
         return _KEPT.put(here, stored)
     results: dict[str, T | Problem] = {}

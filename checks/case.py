@@ -1,6 +1,7 @@
 """One memory before the rules: its statements, when they were written, and the code."""
 
 from collections.abc import Callable, Mapping
+from datetime import timedelta
 from functools import cached_property
 from typing import Protocol, TypeVar
 
@@ -88,6 +89,11 @@ class Case:
         own = _beginning(self.code, mention.statement.file)
         others = self.neighbours.instruction_files() if self.memory.source == "instructions" else ()
         return min(own, _beginning(self.code, *others)) if others else own
+
+    def horizon(self, mention: Mention) -> int:
+        """A while before `born`: a memory can be out of date on the day that it is written."""
+        first = self.code.commit(min(self.born(mention), self.code.now - 1))
+        return self.code.position_on(first.day - timedelta(_LIVING_MEMORY_DAYS)) if first else 0
 
     def first_written(self, mention: Mention) -> int:
         """The position since which the file has had the mention's text, whatever stood around."""

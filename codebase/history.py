@@ -5,9 +5,11 @@ stand at `tip + 1`, as one more commit that has no id.
 """
 
 import os
+from bisect import bisect_left, bisect_right
 from collections.abc import Callable
 from datetime import UTC, date, datetime
 from functools import cached_property
+from itertools import accumulate
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 from .commit_index import ChangeRow, CommitIndex
@@ -39,6 +41,11 @@ class Change(NamedTuple):
     path: str
     old: str | None
     new: str | None
+
+
+def last_by(changes: list[Change], position: int) -> Change | None:
+    count = bisect_left(changes, (position + 1,))
+    return changes[count - 1] if count else None
 
 
 class History:
@@ -81,16 +88,15 @@ class History:
     def position_on(self, day: date) -> int:
         """The position before the first commit made after `day`."""
         end = datetime.combine(day, datetime.max.time(), UTC).timestamp()
+        return bisect_right(self._latest_times, end) - 1
 
-        def find(index: CommitIndex) -> int:
-            later = index.select("SELECT n FROM commits WHERE time > ?", end)
-            return (
-                min(
-                    (index.positions.get(n, len(index.chain)) for (n,) in later),
-                    default=len(index.chain),
-                )
-                - 1
-            )
+    @cached_property
+    def _latest_times(self) -> list[int]:
+        """By position, of that commit and those before it."""
+
+        def find(index: CommitIndex) -> list[int]:
+            times = dict(index.select("SELECT n, time FROM commits"))
+            return list(accumulate((times[n] for n in index.chain), max))
 
         return self._ask(find)
 
@@ -124,7 +130,8 @@ class History:
         return {c.path: c for c in changes if c.new is None and c.path not in present}
 
     def blob_at(self, path: str, position: int) -> str | None:
-        return next((c.new for c in reversed(self.changes(path)) if c.position <= position), None)
+        change = last_by(self.changes(path), position)
+        return change and change.new
 
     def versions(self, path: str) -> list[Change]:
         """The changes that made the present file, from its creation and across renames."""

@@ -4,6 +4,7 @@ The indexes ignore letter case and word order, so they give candidates, to be re
 """
 
 import string
+from collections import Counter
 from collections.abc import Iterator
 
 WORD_TABLE = "fts5(words, content='', detail=none, columnsize=0, tokenize=\"ascii tokenchars '_'\")"
@@ -51,3 +52,9 @@ def occurrences(content: bytes, name: str) -> Iterator[int]:
 def line_of(content: bytes, name: str) -> int | None:
     at = next(occurrences(content, name), None)
     return None if at is None else content.count(b"\n", 0, at) + 1
+
+
+def surplus(lines: Counter[bytes], others: Counter[bytes]) -> list[bytes]:
+    """Those that are there more often. Where few differ, this is far quicker than subtracting."""
+    differing = sorted(lines.items() - others.items())
+    return [line for line, count in differing for _ in range(count - others[line])]

@@ -15,6 +15,7 @@ from ...codebase.programs.declarations import declarations, has_sign, may_declar
 from ...codebase.programs.index import interface
 from ...codebase.programs.linking import Place
 from ...codebase.programs.model import Declarations
+from ...codebase.words import surplus
 from .steps import Step, steps_at
 
 _MAX_CHANGES_READ = 300
@@ -32,7 +33,7 @@ class Withdrawal(NamedTuple):
 
 
 @shared
-def withdrawal(code: Code, program: str, words: tuple[str, ...]) -> Withdrawal | None:
+def withdrawal(code: Code, program: str, words: tuple[str, ...], since: int) -> Withdrawal | None:
     """For subcommands that lead to a last word which is not declared now."""
 
     def at(position: int | None) -> Step | None:
@@ -42,7 +43,7 @@ def withdrawal(code: Code, program: str, words: tuple[str, ...]) -> Withdrawal |
     now = at(None)
     if not now or now.place:
         return None
-    for position in islice(_suspected_positions(code, now), _MAX_COMMITS_TRIED):
+    for position in islice(_suspected_positions(code, now, since), _MAX_COMMITS_TRIED):
         before = at(position - 1)
         if not before or not before.place:
             continue
@@ -56,7 +57,7 @@ def withdrawal(code: Code, program: str, words: tuple[str, ...]) -> Withdrawal |
     return None
 
 
-def _suspected_positions(code: Code, step: Step) -> Iterator[int]:
+def _suspected_positions(code: Code, step: Step, since: int) -> Iterator[int]:
     """Latest first, the commits that removed a line which declared or attached such a name."""
     bare = step.name.lstrip("-")
     parts = bare.split("-")
@@ -65,7 +66,7 @@ def _suspected_positions(code: Code, step: Step) -> Iterator[int]:
     if len(bare) == 1:
         # clap takes the letter from a field's name.
         spellings.add("short")
-    changes = {c for word in spellings for c in code.removals(word, 0) if may_declare(c.path)}
+    changes = {c for word in spellings for c in code.removals(word, since) if may_declare(c.path)}
     declaring = _declaring_line(step, variables)
     latest = sorted(changes, key=lambda change: change[:2], reverse=True)[:_MAX_CHANGES_READ]
     seen: set[int] = set()
@@ -97,7 +98,7 @@ def _removed(code: Code, change: Change) -> list[bytes]:
     old, new = (code.content(change.path, blob) if blob else b"" for blob in change[2:])
     if not has_sign(change.path, old):
         return []
-    return [*(Counter(old.split(b"\n")) - Counter(new.split(b"\n")))]
+    return surplus(Counter(old.split(b"\n")), Counter(new.split(b"\n")))
 
 
 def _variables(code: Code, step: Step) -> list[str]:

@@ -35,7 +35,7 @@ def _judge(case: Case, invocation: Invocation) -> Iterator[Verdict]:
             continue
         if word.declared:
             yield Holds(mention)
-        elif gone := withdrawal(case.code, program, (*route, word.name)):
+        elif gone := withdrawal(case.code, program, (*route, word.name), case.horizon(mention)):
             if not gone.hidden and (written or _held_whole(case, invocation, gone)):
                 yield _withdrawn(case, invocation, _step(case, invocation, index), gone)
         elif written and not word.unsure:

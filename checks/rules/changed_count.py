@@ -39,7 +39,8 @@ def _judge(case: Case, count: Count) -> Iterator[Verdict]:
         message = f"`{owner.name}` has {len(members)} {members[0].kind}s"
         evidence = case.quote(now.path, owner.line, "its definition")
         replacement = count.respelled(len(members))
-        timeline, written = Timeline(case.code, defined), [case.line_written(count.mention)]
+        timeline = Timeline(case.code, defined, case.horizon(count.mention))
+        written = [case.line_written(count.mention)]
         if broke := timeline.broke(lambda state: len(counted(state)) == count.number, written):
             yield Broken(count.mention, message, broke.position, replacement, False, evidence, sure)
             return

@@ -31,7 +31,8 @@ def check(case: Case) -> Iterator[Verdict]:
     for listing in case.once(listings):
         if not (match := best_match(case, listing)):
             continue
-        timeline, present = Timeline(case.code, match.defined), by_spelling(match.now.members)
+        timeline = Timeline(case.code, match.defined, case.horizon(listing.items[0]))
+        present = by_spelling(match.now.members)
         missing = [item for item in listing.items if fold(item.text) not in present]
         faults = [fault for item in missing if (fault := _lost(case, match, timeline, item))]
         if faults:

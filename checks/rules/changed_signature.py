@@ -39,7 +39,7 @@ def check(case: Case) -> Iterator[Verdict]:
             yield Holds(call.mention)
             continue
         for defined, state in zip(found, states, strict=True):
-            broke = _broke(case, call, Timeline(code, defined))
+            broke = _broke(case, call, Timeline(code, defined, case.horizon(call.mention)))
             if state and broke and (verdict := _judge(case, call, broke, state)):
                 yield verdict
                 break

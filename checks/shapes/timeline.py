@@ -47,9 +47,11 @@ def _is_like(one: Definition, other: Definition) -> bool:
 
 
 class Timeline:
-    def __init__(self, code: Code, now: Defined) -> None:
+    def __init__(self, code: Code, now: Defined, horizon: int) -> None:
+        """Other files, and lines that this one lost, are looked for no earlier than `horizon`."""
         self._code = code
         self._now = now
+        self._horizon = horizon
 
     def broke(self, holds: Callable[[State], bool], probes: Iterable[int]) -> Break | None:
         """When something that is false now ceased to hold, if it held at one of `probes`."""
@@ -81,7 +83,7 @@ class Timeline:
     def before_removals(self, word: str) -> list[int]:
         """Probes: the last few positions before its files lost a line with `word`."""
         paths = tuple(dict.fromkeys(version.path for version in self._own))
-        changes = removals_from(self._code, paths, word, 0)
+        changes = removals_from(self._code, paths, word, self._horizon)
         return [change.position - 1 for change in reversed(changes[-4:])]
 
     def _state(self, version: Change) -> State | None:
@@ -96,7 +98,7 @@ class Timeline:
         code, versions, (path, _, definition) = self._code, self._own, self._now
         own = {version.path for version in versions}
         positions = {version.position for version in versions}
-        removals = code.removals(definition.name, 0)
+        removals = code.removals(definition.name, self._horizon)
         code.blob(path, whole=any(change.position == code.now for change in removals))
         elsewhere = [
             change

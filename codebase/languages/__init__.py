@@ -1,5 +1,6 @@
 """Reads source files: what they define, and which of their text is code."""
 
+from collections.abc import Sequence
 from functools import cache
 from importlib import import_module
 from typing import TYPE_CHECKING
@@ -10,6 +11,7 @@ from .comments import without_comments, without_strings
 if TYPE_CHECKING:
     from tree_sitter import Node
 
+    from .layout import Stretch
     from .walk import Table
 
 __all__ = ["can_parse", "language_of", "parse", "without_comments", "without_strings"]
@@ -41,11 +43,11 @@ def can_parse(path: str) -> bool:
     return language_of(path) is not None
 
 
-def parse(path: str, content: bytes) -> "Node":
+def parse(path: str, content: bytes, stretches: "Sequence[Stretch]" = ()) -> "Node":
     """The syntax tree of a file that `can_parse`."""
     from .syntax import parse_with
 
-    return parse_with(grammar_of(suffix_of(path)), content)
+    return parse_with(grammar_of(suffix_of(path)), content, stretches)
 
 
 def grammar_of(suffix: str) -> str:

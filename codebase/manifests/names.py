@@ -1,6 +1,7 @@
 """The names by which people call a package."""
 
 import re
+from functools import lru_cache
 
 _SEPARATORS = re.compile(r"[\s._-]+")
 _NO_SEPARATORS = str.maketrans("", "", " \n._-")
@@ -8,6 +9,7 @@ _DOMAIN = re.compile(r"^(?:org|com|io)\.|framework")
 _AFFIX = re.compile(r"^(?:python|py|go|node|ruby)[-_]|[-_.](?:js|rs|go|py|python|ruby|rails|run)$")
 
 
+@lru_cache(1 << 14)
 def fold(name: str) -> str:
     """GoodJob, good_job and "good job" are one name."""
     return name.lower().translate(_NO_SEPARATORS)

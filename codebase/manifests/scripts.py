@@ -7,7 +7,7 @@ from fnmatch import fnmatchcase
 from typing import NamedTuple
 
 from ..code import Code, shared
-from ..history import Change
+from ..history import Change, last_by
 from . import formats
 from .model import Include, Manifest, Script
 from .timeline import Entries, Kind, renames
@@ -56,22 +56,32 @@ def offer(code: Code, kind: Kind, path: str) -> Offer:
 def removal(code: Code, kind: Kind, path: str, name: str) -> Removal | None:
     """The latest change after which `path` no longer offered `name`."""
     position = code.now
-    after = present = offer(code, kind, path)
-    while changes := _latest_changes(code, after.files, position):
+    present = offer(code, kind, path)
+    files = present.files
+    while changes := _latest_changes(code, files, position):
         position = changes[0].position - 1
+        # Without includes, a script is offered only by a file that spells it out.
+        if kind == "npm" and not any(_had(code, change, name) for change in changes):
+            continue
         before = _Reading(code, kind, position).read(path)
         if name in before.scripts:
+            after = _Reading(code, kind, position + 1).read(path)
             file, script = before.scripts[name]
             own = next((change for change in changes if change.path == file), None)
             successor = renames(_entries(kind, before), _entries(kind, after)).get((kind, name))
             successor = successor if successor in present.scripts else None
             return Removal(own or changes[0], script.line if own else None, successor)
-        after = before
+        files = before.files
     return None
 
 
+def _had(code: Code, change: Change, name: str) -> bool:
+    key = re.compile(rf'"{re.escape(name)}"\s*:')
+    return bool(change.old and key.search(code.text(change.path, change.old)))
+
+
 def _latest_changes(code: Code, files: tuple[str, ...], position: int) -> list[Change]:
-    changes = [c for file in files for c in code.changes(file) if c.position <= position]
+    changes = [c for file in files if (c := last_by(code.changes(file), position))]
     latest = max((change.position for change in changes), default=0)
     return [change for change in changes if change.position == latest]
 

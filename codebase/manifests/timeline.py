@@ -5,8 +5,9 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
-from ..code import Code, shared
+from ..code import Code, lasting, shared
 from ..history import Change
+from ..words import surplus
 from .formats import MANIFEST_PATH, is_lock
 from .index import read_manifest
 from .model import Manifest, Runner, Script
@@ -14,7 +15,8 @@ from .model import Manifest, Runner, Script
 Kind = Literal["dependency", "package", "program"] | Runner
 
 _WORD = re.compile(rb"[A-Za-z][\w-]*")
-_COMMENT = re.compile(rb"#.*|(?<!\S)//.*|<!--(?s:.*?)(?:-->|\Z)")
+_COMMENT = re.compile(rb"#.*|(?<!\S)//.*")
+_XML_COMMENT = re.compile(rb"<!--(?s:.*?)(?:-->|\Z)")
 
 
 class Tenure(NamedTuple):
@@ -81,22 +83,27 @@ def _turning_points(code: Code, changes: list[Change]) -> Iterator[tuple[Change,
 
     Each comes with the position at which a word first grew more frequent since the one before.
     """
-    before, now = Counter[bytes](), _word_counts(code, changes[0])
     growth: dict[bytes, int] = {}
-    after_loss = True
+    gained, after_loss = _shift(code, changes[0]._replace(old=None))[0], True
     for change, following in zip(changes, [*changes[1:], None], strict=True):
-        then = _word_counts(code, following) if following else Counter[bytes]()
-        growth = dict.fromkeys(now - before, change.position) | growth
-        before_loss = not following or not now <= then
+        growth = dict.fromkeys(gained, change.position) | growth
+        gained, before_loss = _shift(code, following) if following else ([], True)
         if after_loss or before_loss:
             yield change, growth
             growth = {}
-        before, now, after_loss = now, then, before_loss
+        after_loss = before_loss
 
 
-def _word_counts(code: Code, change: Change) -> Counter[bytes]:
-    content = code.content(change.path, change.new) if change.new else b""
-    return Counter(_WORD.findall(_COMMENT.sub(b"", content)))
+@lasting
+def _shift(code: Code, change: Change) -> tuple[list[bytes], bool]:
+    """The words that it made more frequent, and whether it made any less so."""
+    old, new = (code.content(change.path, blob) if blob else b"" for blob in change[2:])
+    had, has = (Counter(_XML_COMMENT.sub(b"", content).split(b"\n")) for content in (old, new))
+    before, after = (
+        Counter(_WORD.findall(_COMMENT.sub(b"", b"\n".join(lines))))
+        for lines in (surplus(had, has), surplus(has, had))
+    )
+    return [*(after - before)], not before <= after
 
 
 def _moved(code: Code, deletion: Change, held: Entries) -> dict[tuple[Kind, str], str]:

@@ -5,6 +5,7 @@ import re
 from tree_sitter import Node
 
 from ..languages import parse
+from ..languages.layout import SIGNATURE, Layout, outer_stretches
 from ..languages.syntax import field, parts, string_of, text
 from .model import Declarations, Refs
 from .reader import Call, Reader, strings_in
@@ -15,6 +16,7 @@ _DEFINES_FLAG = re.compile(
 _FLAG_SETS = ("Flags", "PersistentFlags", "LocalFlags", "Root")
 _ADMITS_ANYTHING = ("DisableFlagParsing", "FParseErrWhitelist")
 _HANDLERS = ("Run", "RunE", "PreRun", "PreRunE", "PersistentPreRun", "PersistentPreRunE")
+_HANDLER_LAYOUT = Layout(head=rf"RunE?: +func{SIGNATURE}")
 _FLAG_SET_NAME = re.compile(r"(?i:flag)|\b(?:p?f|fs)$")
 
 
@@ -61,4 +63,5 @@ class _Cobra(Reader):
 
 
 def read(path: str, content: bytes) -> Declarations:
-    return _Cobra().read(parse(path, content))
+    outside_handlers = outer_stretches("go", content, _HANDLER_LAYOUT)
+    return _Cobra().read(parse(path, content, outside_handlers))

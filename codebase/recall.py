@@ -1,6 +1,7 @@
 """Results of an earlier run, kept for as long as nothing that they looked at has changed."""
 
 import hashlib
+import os
 from array import array
 from collections.abc import Callable, Hashable
 from typing import Any, NamedTuple, TypeVar
@@ -31,6 +32,23 @@ class _Run(NamedTuple):
     inputs: dict[str, str]
     results: Packed
     patterns: set[str]
+
+
+# The run that this process last read or saved, by its mark: a server need not thaw it each time.
+_LATEST: dict[bytes | None, _Run] = {}
+
+
+def _kept(mark: bytes | None, run: _Run) -> _Run:
+    """Keeps a copy, since whoever has `run` goes on to change it."""
+    _LATEST.clear()
+    if mark:
+        _LATEST[mark] = _copied(run)
+    return run
+
+
+def _copied(run: _Run) -> _Run:
+    results = run.results._replace(entries=dict(run.results.entries))
+    return run._replace(results=results, patterns=set(run.patterns))
 
 
 class Recall:
@@ -108,6 +126,8 @@ class Recall:
         results = self._ledger.pack(self._under_way[0][1] if drop_unused else None)
         run = _Run(self.version, commit, self._edits, self._inputs, results, self._patterns)
         self._cache.put(f"run {commits.index(commit)}", run)
+        self._cache.put(f"mark {commits.index(commit)}", mark := os.urandom(8))
+        _kept(mark, run)
 
     def _work(self, result: int, name: Hashable, compute: Callable[[], T]) -> T:
         self._under_way.append((set(), {}))
@@ -165,8 +185,13 @@ class Recall:
         if commit not in self._commits:
             places = ((self._snapshot.history.position_of(c), c) for c in self._commits if c)
             commit = max(((at, c) for at, c in places if at is not None), default=(0, None))[1]
-        run: _Run | None = self._cache.get(f"run {self._commits.index(commit)}") if commit else None
-        return run if run and run[:2] == (self.version, commit) else None
+        if not commit:
+            return None
+        slot = self._commits.index(commit)
+        mark = self._cache.get(f"mark {slot}")
+        latest = _LATEST.get(mark)
+        run: _Run | None = _copied(latest) if latest else self._cache.get(f"run {slot}")
+        return _kept(mark, run) if run and run[:2] == (self.version, commit) else None
 
     def _touched_since(self, run: _Run) -> set[str] | None:
         if not self._changed:

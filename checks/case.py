@@ -1,18 +1,21 @@
 """One memory before the rules: its statements, when they were written, and the code."""
 
+import re
 from collections.abc import Callable, Mapping
 from datetime import timedelta
 from functools import cached_property
 from typing import Protocol, TypeVar
 
 from ..codebase.code import Code, shared
+from ..codebase.filetypes import is_program
 from ..codebase.history import Change
 from ..codebase.snapshot import ancestors
+from ..memories.globs import fixed_folder
 from ..memories.model import Memory
 from .findings import Evidence, Level
 from .reading.commands import Command, read_commands
 from .reading.memory import read_declaration, read_memory
-from .reading.stance import hedges, retells, stance
+from .reading.stance import AFFIRMING, hedges, retells, stance
 from .reading.statement import Mention, Statement
 
 T = TypeVar("T")
@@ -20,6 +23,8 @@ T = TypeVar("T")
 _MAX_QUOTED = 200
 _LIVING_MEMORY_DAYS = 180
 _MAX_DIAGRAM = 300
+# Any project has a `docs/`, a `Dockerfile` or a `config.json`.
+_ORDINARY_NAME = 12
 
 
 class Neighbours(Protocol):
@@ -70,13 +75,15 @@ class Case:
         return read_commands([*self.statements, *scopes])
 
     @cached_property
+    def scoped_to(self) -> list[str]:
+        """The paths of the memory's scope, and the folders that its globs start in."""
+        scope = self.memory.scope
+        return [*(path.strip("/") for path in scope.paths), *map(fixed_folder, scope.globs)]
+
+    @cached_property
     def folders(self) -> list[str]:
         """Where the memory speaks from, nearest first: its folder, its scope, those above them."""
-        scope = self.memory.scope
-        stems = [
-            glob.partition("*")[0].partition("{")[0].rpartition("/")[0] for glob in scope.globs
-        ]
-        starts = [self.memory.folder, *(path.strip("/") for path in scope.paths), *stems]
+        starts = [self.memory.folder, *self.scoped_to]
         above = [folder for start in starts for folder in reversed(ancestors(start))]
         folders = [f for f in (*starts, *above) if f and not self.code.is_file(f)]
         return list(dict.fromkeys([self.memory.folder, *folders, ""]))
@@ -113,10 +120,13 @@ class Case:
         parent = next((m for m in above if m.target == folder), None) if folder else None
         return max(since, self.line_written(parent)) if parent else since
 
-    def weigh(self, mention: Mention, broke_at: int) -> Level | None:
+    def weigh(self, mention: Mention, broke_at: int, successor: str | None = None) -> Level | None:
         """How wrong a mention is, given that what it names went away at `broke_at`."""
         attitude = stance(mention)
-        if attitude not in ("asserted", "hedged", "example") or self._told_as_gone(mention):
+        if attitude not in AFFIRMING or self._told_as_gone(mention):
+            return None
+        # Whoever names the old and the new together knows of the change.
+        if successor and _also_names(mention, successor):
             return None
         # Nobody could have been telling of a change that had not happened yet.
         if self.line_written(mention) < broke_at:
@@ -129,9 +139,14 @@ class Case:
             retold = attitude == "hedged" and self._gained_a_hedge(mention, broke_at)
             return "suspect" if retold else "contradiction"
         exact = "/" in mention.text.strip("/")
-        if attitude == "asserted" and (exact or self._soon_after(first_written, broke_at)):
-            return "contradiction"
-        return None if attitude == "hedged" else "suspect"
+        if attitude != "asserted":
+            return "suspect" if attitude == "example" and successor else None
+        if exact or self._soon_after(first_written, broke_at):
+            # The commit that takes a thing away, and first writes of it, may well be telling why.
+            return "contradiction" if first_written > broke_at else "suspect"
+        text = mention.text
+        particular = is_program(text) or len(text) > _ORDINARY_NAME or text[:1].isdigit()
+        return "suspect" if particular or mention.form == "tree" else None
 
     def line_text(self, file: str, line: int) -> str:
         if (file, line) not in self._lines and self.code.blob(file):
@@ -190,6 +205,12 @@ class Case:
 @shared
 def _beginning(code: Code, *files: str) -> int:
     return min(next((v.position for v in code.versions(file)), code.now) for file in files)
+
+
+def _also_names(mention: Mention, name: str) -> bool:
+    others = (m.text for m in mention.statement.mentions if m.start != mention.start)
+    pattern = re.compile(rf"(?<![\w.-]){re.escape(name.strip('/'))}(?![\w-]|/\w)")
+    return any(pattern.search(text) for text in others if mention.text not in text)
 
 
 def _line_of(text: str, line: int) -> str:

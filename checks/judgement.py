@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from ..codebase.errors import Unreadable
 from .case import Case
 from .findings import Examination, Finding, Level
-from .reading.stance import stance
+from .reading.stance import AFFIRMING, stance
 from .reading.statement import Mention
 from .rules import RULES, load_rule
 from .verdicts import Broken, Contradicted, Doubted, Holds, Unresolved, Verdict
@@ -43,7 +43,7 @@ def judge(case: Case) -> Examination:
 
 
 def _is_affirmed(mention: Mention) -> bool:
-    return stance(mention) in ("asserted", "hedged", "example")
+    return stance(mention) in AFFIRMING
 
 
 def _findings(case: Case, verdicts: list[tuple[str, Verdict]]) -> Iterator[Finding]:
@@ -75,8 +75,10 @@ def _level(case: Case, fault: _Fault) -> Level | None:
         return "contradiction" if sure else "suspect"
     # An example still illustrates once its model is gone. It misleads when that has a successor.
     if stance(fault.mention) == "example" and not (fault.replacement or fault.fact):
+        if fault.mention.statement.kind == "code" and fault.mention.form != "tree":
+            return None
         sure = False
-    level = case.weigh(fault.mention, fault.position)
+    level = case.weigh(fault.mention, fault.position, fault.replacement)
     return level if sure or not level else "suspect"
 
 

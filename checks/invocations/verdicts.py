@@ -10,6 +10,7 @@ from ...codebase.programs.index import interface
 from ...codebase.programs.linking import children
 from ..case import Case
 from ..reading.statement import Statement
+from ..symbols.claims import is_stand_in
 from ..verdicts import Broken, Doubted, Holds, Unresolved, Verdict
 from .claims import Invocation, invocations
 from .lists import listed_invocations
@@ -40,7 +41,8 @@ def _judge(case: Case, invocation: Invocation) -> Iterator[Verdict]:
                 yield _withdrawn(case, invocation, _step(case, invocation, index), gone)
         elif written and not word.unsure:
             yield Unresolved(mention)
-            yield from _doubt(case, invocation, _step(case, invocation, index))
+            if not is_stand_in(word.name):
+                yield from _doubt(case, invocation, _step(case, invocation, index))
 
 
 def _step(case: Case, invocation: Invocation, index: int) -> Step:

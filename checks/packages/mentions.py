@@ -17,6 +17,7 @@ _IMPORT = re.compile(
     r"""(?:\bfrom|\bimport|\brequire)[ (]++["'](@[\w.-]++/[\w.-]++|[\w-][\w.-]*+)["'/]"""
     r"""|^\s*+(?:from|import|use) (\w++)(?=[.:]| import | as |$)"""
 )
+_INTRODUCED = re.compile(r"\b(?:uses?|using|via|(?:built|\w+ed) (?:with|by|on))\s+$", re.IGNORECASE)
 _LAUNCHERS = {"npx", "bunx", "uvx", "run", "exec", "-m"}
 
 
@@ -34,6 +35,11 @@ def named_among(case: Case, names: Container[str], others: Container[str] = ()) 
         for word in (words[0], *launched) if len(words) > 1 else ():
             if (folded := fold(word.text)) in names:
                 yield Naming(word._replace(form="span"), folded)
+
+
+def is_put_to_use(mention: Mention) -> bool:
+    """Whether the sentence treats a word as a tool: "uses black", "formatted with black"."""
+    return bool(_INTRODUCED.search(mention.before))
 
 
 def _in_statement(

@@ -51,7 +51,7 @@ _SYNONYMS = {
 _OF_ANOTHER_TIME = re.compile(
     r"\b(?:since|from|as of|until|before|after|prior to|than|to|pre|post|for|under|against|like"
     r"|(?<!written )(?<!built )(?<!pinned )in|(?<!built )(?<!runs )(?<!based )on|if|when|vs|not"
-    r"|latest|below|above)[\s(-]+$"
+    r"|starting (?:with|at)|latest|below|above)[\s(-]+$"
     r"|\b(?:upgrad|migrat|bump|tested|verified|confirmed|observed|proven|introduced|added)",
     re.IGNORECASE,
 )

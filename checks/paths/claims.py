@@ -23,7 +23,10 @@ _PATH = re.compile(
     r"(?P<path>(?:[^\s:#'\"`|=;,{}?\\\]]|\{[^\s{}]*\}|\](?!\]))++)"
     r"(?:\]\]|['\",]|:L?\d[\d,:L–+-]*|[?#](?P<anchor>\S*)|::?(?P<symbol>[A-Za-z_]\S*.*))?"
 )
-_PLACEHOLDER = re.compile(r"[<>…]|\.\.\.|\{[^,]*\}|^[~$%^]|^//|\bpath/to\b|NN|XX|YYYY|N__|\bfoo\b")
+_PLACEHOLDER = re.compile(
+    r"[<>…]|\.\.\.|\{[^,]*\}|^[~$%^]|^//|\bpath/to\b|NN|XX|YYYY|N__|\bfoo\b"
+    r"|(?:^|/)(?:(?:Example|My|Your)[A-Z]|(?:test_)?(?:my|your)[_-]|(?:test_)?example\.(?:test|spec))"
+)
 _SCHEME = re.compile(r"(?!mdc:)[a-z][a-z0-9+-]*:(?!:)", re.IGNORECASE)
 
 

@@ -2,12 +2,14 @@
 
 import posixpath
 import re
-from itertools import islice
+from itertools import groupby, islice
 from typing import NamedTuple
 
-from ...codebase.filetypes import MODULE_ENDINGS, is_test
+from ...codebase.filetypes import MODULE_ENDINGS, is_program, is_test
 from ...codebase.history import Change
+from ...codebase.manifests.index import is_sample
 from ..case import Case
+from ..reading.stance import stance
 from ..reading.statement import Statement
 from .claims import PathClaim, path_claims
 
@@ -15,6 +17,10 @@ _MAX_CONTEXT = 8
 _SOURCE_ROOT_DEPTH = 3
 # One for each platform, say. With more, it stands for none of them.
 _MAX_ABRIDGED = 4
+_MOSTLY = 0.6
+_FAITHFUL = 0.75
+_COMPOUND = re.compile(r"[a-z\d][A-Z]|[^\W_][_.-][^\W_]")
+_IN_EVERY_FOLDER = {"index", "main", "mod", "lib", "app", "__init__", "config", "types", "utils"}
 _HEADING_PATH = re.compile(r"[\w.-]++(?:/[\w.-]*+)++")
 
 
@@ -34,6 +40,8 @@ class Resolved(NamedTuple):
     deletion: Change | None = None
     # Ignored, or outside the repository.
     uncheckable: bool = False
+    # It is in a diagram that has been true of nearly all its entries.
+    faithful: bool = False
 
 
 def resolved_paths(case: Case) -> list[Resolved]:
@@ -52,7 +60,26 @@ def resolved_paths(case: Case) -> list[Resolved]:
         if meant and len(resolved.present) <= 1 and claim.mention.form != "tree":
             is_file = case.code.is_file(meant) or (resolved.deletion or ("", ""))[1] == meant
             named.setdefault(statement, []).append(posixpath.dirname(meant) if is_file else meant)
-    return results
+    return [each for _, block in groupby(results, _diagram) for each in _as_drawn([*block])]
+
+
+def _diagram(resolved: Resolved) -> Statement | None:
+    return resolved.claim.mention.statement.diagram
+
+
+def _as_drawn(block: list[Resolved]) -> list[Resolved]:
+    """A diagram that was never mostly true is a sketch, and its likeness to old files is chance."""
+    entries = [r for r in block if r.claim.mention.form == "tree" and not r.uncheckable]
+    # The top is often the name of the checkout.
+    entries = [entry for entry in entries if entry.present or "/" in entry.claim.path]
+    entries = [entry for entry in entries if not entry.claim.is_pattern]
+    if not entries:
+        return block
+    known = sum(bool(entry.present or entry.gone) for entry in entries) / len(entries)
+    offered = stance(entries[0].claim.mention) == "example"
+    if known >= (_FAITHFUL if offered else _MOSTLY):
+        return [each._replace(faithful=known >= _FAITHFUL) for each in block]
+    return [r if r.present else Resolved(r.claim, (), uncheckable=True) for r in block]
 
 
 def resolve(case: Case, open_claim: Resolved) -> Resolved:
@@ -160,6 +187,10 @@ def _gone_elsewhere(case: Case, claim: PathClaim, ending: str) -> list[Reading]:
     # Both the place and the time would be guesses, had it gone before the memory named it.
     written = case.first_written(claim.mention) if found else 0
     found = [(position, path) for position, path in found if position >= written]
+    if "/" in ending:
+        found = [
+            (at, path) for at, path in found if not _is_in_a_sample(case, path[: -len(ending)])
+        ]
     if "/" not in ending:
         # A bare name is so easily another file's that it must have been there to see.
         found = [
@@ -167,5 +198,21 @@ def _gone_elsewhere(case: Case, claim: PathClaim, ending: str) -> list[Reading]:
             for position, path in found
             if position > written and case.code.blob_at(path, written)
             if is_test(ending) or not is_test(path)
+            if _is_recognisable(case, path)
         ]
     return [Reading(path[: -len(ending)].rstrip("/"), path) for _, path in sorted(found)[::-1]]
+
+
+def _is_recognisable(case: Case, path: str) -> bool:
+    """By its bare name. `config.json` or `notes.md` in some far folder is anybody's."""
+    stem = posixpath.splitext(posixpath.basename(path))[0]
+    if stem.lower() in _IN_EVERY_FOLDER:
+        return False
+    nearby = f"/{path}".startswith(f"/{case.memory.folder}") or case.memory.folder[0] == "."
+    return is_program(path) + bool(_COMPOUND.search(stem)) + nearby >= 2
+
+
+def _is_in_a_sample(case: Case, base: str) -> bool:
+    """A fixture or an example has the paths of a user's project, which a memory may speak of."""
+    inner = base.removeprefix(case.memory.folder)
+    return is_sample(inner) or (is_test(inner) and inner.strip("/").count("/") > 0)

@@ -1,11 +1,16 @@
 """The verdict on a plain path, in prose, a link, a diagram or a scope."""
 
 import posixpath
+import re
 from itertools import groupby
 
+from ...codebase.code import Code
 from ...codebase.filetypes import is_program, is_test, suffix_of
+from ...codebase.history import Change
 from ..case import Case
 from ..findings import Citation, Evidence
+from ..reading.stance import is_destination
+from ..symbols.claims import share_a_word
 from ..symbols.uses import presence_in
 from ..verdicts import Broken, Holds, Unresolved, Verdict
 from .claims import has_file_ending
@@ -14,6 +19,7 @@ from .resolution import Reading, Resolved
 
 _OFTEN = 3
 _AUTHORED = {"md", "mdx", "rst", "css", "scss", "html"}
+_SCRATCH = re.compile(r"\b(?:te?mp|temporary|scratch\w*|trash|throwaway)\b", re.IGNORECASE)
 
 
 def judge_path(case: Case, resolved: Resolved) -> Verdict | None:
@@ -35,16 +41,35 @@ def judge_path(case: Case, resolved: Resolved) -> Verdict | None:
     same_name = posixpath.basename(target or "") == posixpath.basename(gone.path)
     sure = same_name or deletion.path != gone.path or not _may_be_made_at_run_time(case, gone.path)
     if not target:
+        if is_destination(mention) or _SCRATCH.search(gone.path):
+            # A place to put things is made by whoever needs it, unless it was a part of the code.
+            if not is_program(deletion.path) or _SCRATCH.search(f"{mention.before} {gone.path}"):
+                return None
+            sure = sure and deletion.path == gone.path
         evidence = Evidence(gone.path, note="deleted")
         message = f"`{gone.path}` no longer exists"
         return Broken(mention, message, deletion.position, evidence=evidence, sure=sure)
     spelled = _spell(resolved, gone, target)
     message = f"`{gone.path}` has moved to `{target}`"
     evidence = Evidence(target, note="where it is now")
-    # Under another ending, such as `.bak`, it may have been put aside and not moved.
-    set_aside = posixpath.basename(target).startswith(posixpath.basename(gone.path) + ".")
-    fixable = bool(spelled) and not set_aside
+    fixable = bool(spelled) and _is_the_same(case.code, gone.path, target, deletion)
     return Broken(mention, message, deletion.position, spelled or target, fixable, evidence, sure)
+
+
+def _is_the_same(code: Code, path: str, target: str, deletion: Change) -> bool:
+    """Whether what is said of the old path is surely meant of the new one, and of no other."""
+    old, new = posixpath.basename(path), posixpath.basename(target)
+    if deletion.path != path:
+        # A folder that was emptied into another has not become that one.
+        return old == new or code.changes_under(target)[0].position >= deletion.position
+    if old == new:
+        return len(code.ending_in("/".join(target.split("/")[-2:]))) == 1 or "/" not in target
+    # Under a further ending, such as `.bak`, it has been put aside.
+    if new.startswith(f"{old}."):
+        return False
+    # Two files can be half alike in their boilerplate alone.
+    names = posixpath.splitext(old)[0], "/".join(posixpath.splitext(target)[0].split("/")[-2:])
+    return share_a_word(*names) or code.blob_at(target, deletion.position) == deletion.old
 
 
 def _spell(resolved: Resolved, gone: Reading, target: str) -> str | None:
@@ -70,8 +95,11 @@ def _comes_and_goes(case: Case, path: str) -> bool:
 
 def _may_be_made_at_run_time(case: Case, path: str) -> bool:
     """A data file that the code still names may only have stopped being committed."""
-    if is_program(path) or suffix_of(path) in _AUTHORED:
-        return False
-    code, name = case.code, posixpath.basename(path)
+    is_data = not is_program(path) and suffix_of(path) not in _AUTHORED
+    return is_data and is_named_by_code(case, posixpath.basename(path))
+
+
+def is_named_by_code(case: Case, name: str) -> bool:
+    code = case.code
     programs = (p for p in code.files_with(name) if is_program(p) and not is_test(p))
     return any(presence_in(code, p, code.blob(p), name) != "none" for p in programs)

@@ -19,6 +19,7 @@ def read_memory(memory: Memory) -> list[Statement]:
     for block in _blocks(statements):
         mark_tree_entries(block)
     for statement in statements:
+        statement.outer_headings = memory.headings[:-1]
         _mark_words(statement)
     return statements
 

@@ -4,8 +4,10 @@ Wording is weak evidence, so it only ever withholds a finding: history has to su
 """
 
 import re
+from functools import lru_cache
 from typing import Literal
 
+from ...codebase.filetypes import is_test
 from .statement import CODE_MASK, Mention, Statement
 
 Stance = Literal[
@@ -14,9 +16,12 @@ Stance = Literal[
     "example",
     "denied",  # it is not there
     "banned",  # it is not to be used
-    "past",
+    "past",  # it is no more
+    "logged",  # it was there on some day
     "planned",
 ]
+# Those in which the thing is taken to be there.
+AFFIRMING = ("asserted", "hedged", "example")
 
 
 def _words(pattern: str) -> re.Pattern[str]:
@@ -28,6 +33,7 @@ _GONE = _words(
     r"|gone|dissolved|eliminated|abandoned|reverted|ripped out|sunset|defunct|leftover"
     r"|no longer|any ?more|formerly|former|previously|originally|historical(?:ly)?|née"
     r"|(?:migrated|moved|switched|ported|extracted|split) (?:\S+ ){0,2}(?:from|off|away|out of)"
+    r"|(?:migrated|relocated|converted|rewritten|rewrote) (?:\S+ +){0,10}from"
     r"|(?:was|were|has been|have been) (?:\w+ )?(?:moved|split|merged|folded)"
     r"|was (?:called|named)(?! ?[:.,])"
     r"|(?:folded|merged|consolidated) into|(?<!is )(?<!are )(?<!be )used to (?:be|have|live|use)"
@@ -59,7 +65,7 @@ _DENIED_AFTER = re.compile(
     r"\W*+(?:\w++\s++){0,2}?(?:(?:does|do|did)(?: not|n't) (?:yet |currently )?exist"
     r"|(?:is|are|has|have)(?: not|n't) (?:yet |been )*"
     r"(?:implemented|written|created|present|defined)"
-    r"|(?:is|are) (?:absent|missing)|not yet (?:implemented|written|created))",
+    r"|(?:is|are) (?:absent|missing)|not yet (?:implemented|written|created)|none yet)",
     re.IGNORECASE,
 )
 _BAN = _words(
@@ -80,14 +86,54 @@ _TO_CREATE = re.compile(
     r"\s++(?:(?:an?|the|new|file|folder|directory|module|at)\s++)*+\[?$",
     re.IGNORECASE,
 )
+_DESTINATION = re.compile(
+    r"(?:^\W*|\b(?:always|and|or|please|be|to)\s+|[;:,]\s+)"
+    r"(?:store|put|place|save|keep|write|written|document|record|log|output|generate|dump|create"
+    r"|define|organi[sz]e)d?\b"
+    rf"[^;]*\b(?:in|into|to|under|inside)\s++(?:(?:the|an?)\s++)?{_LIST_TAIL}",
+    re.IGNORECASE,
+)
+_OUTPUT_ARGUMENT = re.compile(
+    r"(?:\b(?:mkdir(?: -p)?|touch|tee|(?:cp|mv) (?:-\w+ )?[^\s-]\S*)| >>?|\s-o|--out[\w-]*)[ =]+$"
+)
 _EXAMPLE = re.compile(r"\b(?:e\.g\b|for instance|such as|like\b|examples?\b|say\b|template)", re.I)
+_ANY_ONE = _words(r"(?:specific|single|individual|particular|one) (?:\w+ )?(?:test|spec|file)s?")
 _PAST_VERB = re.compile(
     r"\s++(?:once\s++)?(?:had|did|took|held|ran|made|\w{3,}(?<!e)ed)\s++"
     r"(?!by\b|in\b|for\b|to\b|with\b|from\b|at\b|on\b|as\b|via\b|under\b|when\b|if\b)\w"
 )
-_PAST_TOPIC = _words(
-    r"history|changelog|recent changes|migration notes|rejected|alternatives|post-?mortem"
+_GONE_BEFORE = re.compile(
+    rf"(?:^\W*|[(,;:—–] ?|\bthen )(?:was|were|rename|delete|remove|replace)[ :]++"
+    rf"(?:the )?{_LIST_TAIL}",
+    re.IGNORECASE,
 )
+_ARROW = re.compile(r"→|⇒|[-=]>")
+_PAST_TOPIC = _words(
+    r"history|change ?log|(?:recent|latest|breaking) (?:changes|updates|fixes|work|improvements)"
+    r"|migration (?:notes|guide)|release notes|rejected|alternatives|post-?mortem"
+)
+_DATE = (
+    r"(?<![\w/.-])(?:20\d\d-[01]\d(?![\w/])"
+    r"|(?:Jan|Feb|Ma[ry]|Apr|Ju[nl]|Aug|Sep|Oct|Nov|Dec)[a-z]*\.? (?:\d\d?,? )?20\d\d\b)"
+)
+# An entry of a log opens with its day, or with what was done.
+_LOG_ENTRY = re.compile(
+    rf"\W*+(?:v?\d[\d.]*+\s++\W*+)?{_DATE}"
+    r"|\W*+(?:Added|Fixed|Changed|Created|Implemented|Introduced|Refactored|Migrated|Moved|Bumped"
+    rf"|Upgraded|Updated|Extracted|Converted)\s++(?!(?:by|in|at|on|via|when|with|to)\b)[a-z{CODE_MASK}]"
+)
+_RECORD_TITLE = re.compile(
+    rf"{_DATE}|(?i:\b(?:implementation|migration|refactor\w*|session|completion|investigation)"
+    r" (?:plan|summary|report|log)\b|\bupgrade guide)"
+)
+# The heading of a column of things as they were.
+_THEN_COLUMN = re.compile(
+    r"(?:^|\|)\s*(?:v?\d+\.x|v\d+|was|legacy|previous|original|deprecated|instead of)\b"
+    r"|\bfrom\s*\|\s*to\b",
+    re.IGNORECASE,
+)
+_CAPTION = re.compile(r"\s*(?://|#|--|/\*|<!--)\s*(?:(?:[Ff]ile|[Ii]n):? )?[\w@.\[(-]\S*\.\w+\b")
+_PATTERN_TOPIC = _words(r"recommended|suggested|typical|should|must|conventions?|patterns?|sample")
 _PLAN_TOPIC = _words(r"roadmap|planned|future|todo|backlog|next steps|proposal")
 _FORBIDDEN_TOPIC = re.compile(
     r"\W*(?:never|don'?ts?|do not|avoid|anti-?patterns?)(?: do)?\W*", re.I
@@ -103,15 +149,24 @@ def stance(mention: Mention) -> Stance:
     statement = mention.statement
     if statement.kind == "declaration":
         return "asserted"
-    own = _in_code(statement) if statement.kind == "code" else _in_sentence(_whole(mention))
-    if own not in ("asserted", "hedged", "example"):
+    if _OUTPUT_ARGUMENT.search(statement.text, max(mention.start - 80, 0), mention.start):
+        return "planned"
+    own = _in_code(mention) if statement.kind == "code" else _in_sentence(_whole(mention))
+    if own not in AFFIRMING:
         return own
     for parent in statement.parents():
         inherited = _under(parent)
-        if inherited not in ("asserted", "hedged", "example"):
+        if inherited not in AFFIRMING:
             return inherited
+        if mention.form == "tree" and _PATTERN_TOPIC.search(parent.prose):
+            inherited = "example"
         own = inherited if own == "asserted" else own
-    return own
+    return _in_part(statement.outer_headings) or own
+
+
+def is_destination(mention: Mention) -> bool:
+    """Whether the reader is told to put something there."""
+    return bool(_DESTINATION.search(_whole(mention).before[-120:]))
 
 
 def retells(text: str) -> bool:
@@ -135,6 +190,10 @@ def _in_sentence(mention: Mention) -> Stance:
     after = _CLAUSE_BREAK.split(mention.after)[0]
     if _tells_of_removal(f"{mention.before.rpartition(';')[2]} {mention.after.partition(';')[0]}"):
         return "past"
+    if _GONE_BEFORE.search(before):
+        return "past"
+    if _is_log_entry(mention.statement):
+        return "logged"
     if _DENIED_BEFORE.search(before) or _DENIED_AFTER.match(after):
         return "denied"
     if _BAN.search(before) or _REJECTED.search(before) or _BANNED_AFTER.match(after):
@@ -148,11 +207,45 @@ def _in_sentence(mention: Mention) -> Stance:
     if _EXAMPLE.search(mention.before.rpartition(";")[2]):
         return "example"
     around = f"{mention.before} {mention.after}"
-    hedged = _STORY.search(around) or retells(around)
+    if _ANY_ONE.search(around) and is_test(mention.text):
+        return "example"
+    hedged = _STORY.search(around) or retells(around) or _may_be_renaming(before, after)
     return "hedged" if hedged else "asserted"
 
 
-def _in_code(line: Statement) -> Stance:
+def _may_be_renaming(before: str, after: str) -> bool:
+    """One arrow from old to new, as opposed to a longer chain, which is a flow."""
+    step = before.rpartition(",")[2] + after.partition(",")[0]
+    return bool(_ARROW.match(after.lstrip())) and len(_ARROW.findall(step)) == 1
+
+
+def _is_log_entry(statement: Statement) -> bool:
+    """The day of a paragraph's first sentence holds for the others."""
+    opening = [statement, *statement.earlier(_SAMPLE_REACH)][-1]
+    if opening.kind == "heading":
+        return _is_record_title(opening.prose)
+    return bool(_LOG_ENTRY.match(opening.prose))
+
+
+def _is_record_title(heading: str) -> bool:
+    return bool(_RECORD_TITLE.search(heading)) and not re.search(r"(?i)as of|updated", heading)
+
+
+@lru_cache(64)
+def _in_part(headings: tuple[str, ...]) -> Stance | None:
+    """What the headings of a document's parts say of all their sections. Its title says less."""
+    if any(map(_is_record_title, headings)):
+        return "logged"
+    for heading in headings[1:]:
+        if _PAST_TOPIC.search(heading):
+            return "logged"
+        if _PLAN_TOPIC.search(heading):
+            return "planned"
+    return None
+
+
+def _in_code(mention: Mention) -> Stance:
+    line = mention.statement
     if line.language == "diff" and line.text.startswith("-"):
         return "past"
     own = _COMMENT.search(line.text)
@@ -166,7 +259,11 @@ def _in_code(line: Statement) -> Stance:
         return "banned"
     if _PLAN.search(remark):
         return "planned"
-    if _EXAMPLE.search(remark):
+    # A file's name above a snippet says where such code would go.
+    caption = line.language != "tree" and _CAPTION.match(line.text)
+    if _EXAMPLE.search(remark) or (caption and mention.end <= caption.end()):
+        return "example"
+    if _ANY_ONE.search(remark) and is_test(mention.text):
         return "example"
     return "hedged" if _STORY.search(remark) or _FOREIGN.search(remark) else "asserted"
 
@@ -175,6 +272,10 @@ def _under(parent: Statement) -> Stance:
     """What a heading, or the sentence that leads into a list or a block, says of all below it."""
     prose = parent.prose.strip()
     label = parent.kind in ("heading", "row") or len(prose.split()) <= 4
+    if parent.kind == "row" and _THEN_COLUMN.search(parent.text):
+        return "past"
+    if _is_log_entry(parent) and (parent.kind == "heading" or prose.endswith(":")):
+        return "logged"
     if not label and not prose.endswith((":", "：")):
         return "hedged" if retells(prose) else "asserted"
     # Only its opening and its close speak of what follows.

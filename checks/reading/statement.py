@@ -30,6 +30,10 @@ class Statement:
         self.previous: Statement | None = None
         # What introduces it: a parent bullet, the sentence before its list or block, a heading.
         self.parent: Statement | None = None
+        # For a line of a folder diagram, the first line of its block.
+        self.diagram: Statement | None = None
+        # The headings that enclose the memory's own, outermost first.
+        self.outer_headings: tuple[str, ...] = ()
         self.mentions: list[Mention] = []
 
     def span(self, start: int, end: int, form: Form = "word", target: str = "") -> "Mention":

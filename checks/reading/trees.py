@@ -28,6 +28,6 @@ def mark_tree_entries(block: Sequence[Statement]) -> None:
             above.pop()
         path = "/".join([*(name for _, name in above), match["name"].strip("/")])
         above.append((depth, match["name"].strip("/")))
-        line.language = "tree"
+        line.language, line.diagram = "tree", block[0]
         if "/" in match["name"] or "." in match["name"].strip("."):
             line.mentions.append(line.span(*match.span("name"), "tree", path))

@@ -32,6 +32,7 @@ RULES = (
     "overtaken-absence",
     "removed-module",
     "overtaken-plan",
+    "deprecated-script",
     "unknown-path",
     "unknown-name",
     "rewritten",

@@ -84,7 +84,5 @@ def _is_limited(mention: Mention) -> bool:
 
 def _governs(case: Case, path: str) -> bool:
     """A ban for one folder says nothing of a manifest that other folders share."""
-    scope = case.memory.scope
-    stems = [glob.partition("*")[0].rpartition("/")[0] for glob in scope.globs]
-    folders = [*(p.strip("/") for p in scope.paths), *stems] or [case.memory.folder]
+    folders = case.scoped_to or [case.memory.folder]
     return not is_sample(path) and any(f in ("", ".") or path.startswith(f"{f}/") for f in folders)

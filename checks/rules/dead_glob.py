@@ -10,8 +10,9 @@ only a suspect.
 
 from collections.abc import Iterator
 
+from ...memories.globs import fixed_folder
 from ..case import Case
-from ..paths.patterns import fixed_folder, judge_pattern
+from ..paths.patterns import judge_pattern
 from ..paths.resolution import Reading, resolved_paths
 from ..verdicts import Broken, Unresolved, Verdict
 

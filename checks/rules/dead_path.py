@@ -6,9 +6,13 @@ a longer path. If any of those exists, it holds. Otherwise history has to show t
 
     Prices are in `fares/table.go`.    (since moved to internal/tariff/table.go)
 
-A move that git proves is fixable. Ignored paths, placeholders and paths outside the repository
-cannot be checked. A deleted data file that the code still names is only a suspect, since the
-program may write it.
+A move that git proves is fixable, unless a folder was merged into another, or the new file has
+twins or a wholly other name. Ignored paths, placeholders and paths outside the repository cannot be
+checked. A deleted data file that the code still names is only a suspect, since the program may
+write it.
+
+Left alone are a diagram that was never mostly true, a file's name above a snippet, a place to put
+things that held no code, and a name such as `config.json` whose only match was in some far folder.
 """
 
 from collections.abc import Iterator

@@ -7,7 +7,8 @@ that are older than the drop: in code spans, commands and imports, and in plain 
 
 is a contradiction once `good_job` leaves the Gemfile and the code. A name that is also an
 ordinary word counts in prose only where the sentence treats it as a tool. A name that code or
-settings still use, as a service's does when its client library goes, is left alone.
+settings still use, as a service's does when its client library goes, is left alone, as is a module
+that go.mod still lists as indirect. A word of prose whose package is still locked is a suspect.
 
 It cannot see a package that is called by another name than its own.
 """
@@ -18,16 +19,18 @@ from typing import NamedTuple
 
 from ...codebase.code import Code, shared
 from ...codebase.history import Change
-from ...codebase.manifests.index import is_sample
+from ...codebase.manifests.index import is_sample, manifests
+from ...codebase.manifests.model import Requirement
 from ...codebase.manifests.names import fold, spellings
 from ...codebase.manifests.timeline import Tenure, reach, tenures
 from ..case import Case
-from ..packages.mentions import named_among
+from ..packages.mentions import is_put_to_use, named_among
 from ..packages.traces import lives_on, package_names
+from ..packages.version_sources import Source, resolved
+from ..paths.claims import has_file_ending
 from ..reading.statement import Mention
 from ..verdicts import Broken, Verdict
 
-_INTRODUCED = re.compile(r"\b(?:uses?|using|via|(?:built|\w+ed) (?:with|by|on))\s+$", re.IGNORECASE)
 _NO_WORD = re.compile(r"[a-z][A-Z]|[A-Za-z][_/.\d]")
 _MID_SENTENCE = re.compile(r"(?:\b[a-z]+,? |[(,] ?|: +)$")
 _STACK = re.compile(r"stack|dependenc|librar|technolog|tooling|framework|\bdeps\b", re.IGNORECASE)
@@ -56,14 +59,22 @@ def check(case: Case) -> Iterator[Verdict]:
         ):
             continue
         if not any(lives_on(code, name) for name in {drop.tenure.name, mention.text}):
-            yield _broken(case, mention, drop, sure=written >= drop.start)
+            # Another package may bring it along, which a word of prose may well be telling of.
+            brought = mention.form != "span" and _is_locked(code, drop.tenure)
+            yield _broken(case, mention, drop, sure=written >= drop.start and not brought)
+
+
+def _is_locked(code: Code, tenure: Tenure) -> bool:
+    return bool(resolved(code, Source(tenure.path, Requirement(tenure.name, "", tenure.line), [])))
 
 
 @shared
 def _drops(code: Code, since: int) -> dict[str, _Drop]:
     """By each spelling that nothing present answers to."""
     drops: dict[str, _Drop] = {}
-    kept = set(package_names(code))
+    # What go.mod marks as indirect is still there to import.
+    indirect = (r for manifest in manifests(code).values() for r in manifest.resolved)
+    kept = package_names(code).union(*(spellings(requirement.name) for requirement in indirect))
     for name, stays in tenures(code, since).items():
         stays = [s for s in stays if s.kind in ("dependency", "package") and not is_sample(s.path)]
         start = min((stay.start for stay in stays), default=0)
@@ -79,8 +90,10 @@ def _drops(code: Code, since: int) -> dict[str, _Drop]:
 def _means_a_package(mention: Mention, package: str, present: set[str]) -> bool:
     """As opposed to the English word: "wait a moment", "Requests are limited"."""
     text, before = mention.text, mention.before
+    if has_file_ending(text) and not package.lower().endswith(text.lower()):
+        return False
     if mention.form == "span":
-        return True
+        return not text.isupper() or text == package
     # "TypeScript SDK" is spelt like the end of `@vendor/typescript-sdk`, and is plain English.
     whole = " " not in text and fold(text) == fold(package)
     capital = text[0].isupper() and _MID_SENTENCE.search(before)
@@ -92,7 +105,7 @@ def _means_a_package(mention: Mention, package: str, present: set[str]) -> bool:
     labels = [before.partition(":")[0] if ":" in before else ""]
     if not any(map(str.isalnum, before)):
         labels += [parent.prose for parent in statement.parents()]
-    return listed or bool(_INTRODUCED.search(before)) or any(map(_STACK.search, labels))
+    return listed or is_put_to_use(mention) or any(map(_STACK.search, labels))
 
 
 def _broken(case: Case, mention: Mention, drop: _Drop, sure: bool) -> Broken:

@@ -25,10 +25,11 @@ from ..packages.invocations import Invocation, invocations
 from ..packages.script_files import everywhere, latest_removal, runs_elsewhere, script_files
 from ..packages.traces import is_provided
 from ..reading.commands import Command
+from ..symbols.claims import is_stand_in
 from ..verdicts import Broken, Doubted, Holds, Unresolved, Verdict
 
 _NOUNS = {"make": "target", "just": "recipe", "task": "task", "poe": "task", "program": "program"}
-_PLACEHOLDER = re.compile(r"[A-Z_]+|.*(?:name|foo|xxx|my-|your-).*|script|target|task|recipe|x")
+_PLACEHOLDER = re.compile(r"[A-Z_]+|script|target|task|recipe|x")
 
 
 def check(case: Case) -> Iterator[Verdict]:
@@ -59,7 +60,8 @@ def _judge(case: Case, command: Command, invocation: Invocation) -> Verdict | No
         return _broken(case, invocation, lost, sure=not _may_mean_another(case, invocation))
     if lost := lost or _removal_elsewhere(case, invocation):
         return _broken(case, invocation, lost)
-    if invocation.or_binary or _PLACEHOLDER.fullmatch(name) or not _is_command(command, name):
+    made_up = _PLACEHOLDER.fullmatch(name) or is_stand_in(name)
+    if invocation.or_binary or made_up or not _is_command(command, name):
         return None
     if not (offers := [offered for offered in offers if offered.scripts]):
         return None

@@ -7,26 +7,34 @@ in prose where they look like code.
     Price every shipment through `quoteParcel()`.    (now quoteShipment)
 
 A rename is found by comparing bodies across the commit that broke the claim, and is fixable when
-they are all but the same. A name that lives on in strings alone is a suspect, unless it is a type
-that was renamed. Names that the project never defined, such as a library's, are not checked.
+they are all but the same, under the same owner and with as many parameters. A name that lives on in
+strings alone is a suspect, unless it is a type that was renamed. Names that the project never
+defined, or only overrode or copied in, such as a library's, are not checked.
 """
 
 import re
 from collections.abc import Iterator
+from functools import partial
 
+from ...codebase.code import Code
 from ...codebase.filetypes import is_test
 from ...codebase.languages import language_of
+from ...codebase.languages.model import Definition
 from ..case import Case
 from ..symbols.bodies import cite
-from ..symbols.claims import NameClaim, is_reference
+from ..symbols.claims import NameClaim, is_reference, share_a_word
 from ..symbols.parts import Defined
 from ..symbols.past import Loss, lost_definition, successor
 from ..symbols.resolution import belongs, definition_of, named_in_files
 from ..symbols.uses import names_a_module, presence
+from ..values.settings import is_read_by_parts
 from ..verdicts import Broken, Holds, Unresolved, Verdict
 
 # A sample that defines a name may be inventing it.
 _DEFINING = re.compile(r"\b(?:def|fn|func|function|fun) $|^\s*(?:public|private|protected) [^=(]*$")
+
+_OVERRIDE = re.compile(rb"\b[Oo]verride\b")
+_COPIED_IN = re.compile(r"(?:^|/)(?:extern(?:al)?|deps|3rd_?party|third-?party|vendored)/")
 
 
 def check(case: Case) -> Iterator[Verdict]:
@@ -39,10 +47,13 @@ def check(case: Case) -> Iterator[Verdict]:
         if found == "code":
             defined = definition_of(code, named) if claim.alone else None
             yield Holds(claim.mention, defined and cite(code, defined))
-        elif names_a_module(code, claim.name):
+        elif names_a_module(code, claim.name) or _names_a_component(code, claim.name):
             yield Holds(claim.mention)
         elif loss := lost_definition(
-            code, claim.name, code.removals(claim.name, case.born(claim.mention)), _is_symbol
+            code,
+            claim.name,
+            code.removals(claim.name, case.born(claim.mention)),
+            partial(_is_own_symbol, case),
         ):
             yield from _lost(case, claim, loss, in_strings=found == "text")
         elif found == "text":
@@ -51,9 +62,20 @@ def check(case: Case) -> Iterator[Verdict]:
             yield Unresolved(claim.mention)
 
 
-def _is_symbol(defined: Defined) -> bool:
-    """A shell's variables are settings, often those of other programs."""
-    return defined.definition.kind == "function" or language_of(defined.path) != "shell"
+def _names_a_component(code: Code, name: str) -> bool:
+    return any(code.ending_in(f"{name}.{ending}") for ending in ("vue", "svelte", "astro", "jsx"))
+
+
+def _is_own_symbol(case: Case, defined: Defined) -> bool:
+    path, blob, definition = defined
+    if language_of(path) == "shell":
+        # Its variables are settings, often those of other programs.
+        return definition.kind == "function"
+    if _COPIED_IN.search(path.removeprefix(case.memory.folder)):
+        return False
+    # An override takes its name from elsewhere: a base class that went too, or a library.
+    head = case.code.content(path, blob)[definition.start : definition.end][:200]
+    return not _OVERRIDE.search(head.partition(definition.name.encode())[0])
 
 
 def _lost(case: Case, claim: NameClaim, loss: Loss, in_strings: bool) -> Iterator[Verdict]:
@@ -66,7 +88,14 @@ def _lost(case: Case, claim: NameClaim, loss: Loss, in_strings: bool) -> Iterato
     # Only a member can follow a qualifier that is not its own: that is then a variable.
     if foreign and not definition.owners:
         return
+    # A module of that name went too, and a field that is spelled like it is beside the point.
+    if definition.kind == "field" and not claim.qualifier and case.code.once_had_stem(claim.name):
+        return
+    if is_read_by_parts(case.code, claim.name):
+        return
     heir = successor(case.code, loss)
+    if heir and not heir.proven and not share_a_word(claim.name, heir.defined.definition.name):
+        heir = None
     renamed_type = bool(heir) and definition.kind in ("class", "enum", "type")
     if in_strings and not heir:
         return
@@ -77,7 +106,13 @@ def _lost(case: Case, claim: NameClaim, loss: Loss, in_strings: bool) -> Iterato
         yield Broken(mention, message, change.position, evidence=evidence, sure=sure)
         return
     path, _, new = heir.defined
-    fixable = heir.proven and not foreign
+    # Under another owner, or with other parameters, the new word alone would not mend the line.
+    alike = new.owners == definition.owners and _arity(new) == _arity(definition)
+    fixable = heir.proven and not foreign and alike
     evidence = case.quote(path, new.line, "the same body" if heir.proven else "a similar body")
     message = f"`{claim.name}` was {'renamed to' if heir.proven else 'replaced by'} `{new.name}`"
     yield Broken(mention, message, change.position, new.name, fixable, evidence, sure)
+
+
+def _arity(definition: Definition) -> int:
+    return len(definition.parameters or ())

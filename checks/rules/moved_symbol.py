@@ -15,6 +15,7 @@ from collections.abc import Iterator
 
 from ...codebase.code import Code, shared
 from ...codebase.history import Change
+from ...codebase.languages import can_parse
 from ...codebase.words import line_of
 from ..case import Case
 from ..symbols.claims import NameClaim, parts_of
@@ -70,7 +71,7 @@ def _in_file(case: Case, named: Named, path: str) -> Iterator[Verdict]:
         evidence = case.quote_removed(change, line, "its last use there")
         message = f"`{path}` no longer mentions `{claim.name}`"
         yield Broken(claim.mention, message, change.position, evidence=evidence, sure=False)
-    elif named.tie == "defined":
+    elif named.tie == "defined" and can_parse(path):
         for other, _, definition in (definitions(code, claim.name) or [])[:1]:
             evidence = case.quote(other, definition.line, "defined here")
             yield Doubted(claim.mention, f"`{claim.name}` is not in `{path}`", evidence=evidence)

@@ -4,7 +4,8 @@
     Exchange rates come from Acme.              (app/providers/acme.rb is gone)
 
 No file or folder may have the name now. In a code span, with no code that still has the name, this
-is a contradiction. In plain prose it is a suspect, and only if the word has all but left the code.
+is a contradiction. In plain prose it is a suspect, and only if the word has all but left the code
+and the sentence uses it as a name.
 """
 
 import re
@@ -15,6 +16,7 @@ from ...codebase.filetypes import MODULE_ENDINGS, is_program, is_test
 from ...codebase.history import Change
 from ..case import Case
 from ..findings import Evidence
+from ..packages.mentions import is_put_to_use
 from ..paths.moves import present_place
 from ..reading.statement import Mention
 from ..symbols.claims import name_claims
@@ -22,6 +24,7 @@ from ..symbols.uses import names_a_module, presence
 from ..verdicts import Broken, Verdict
 
 _PLAIN_WORD = re.compile(r"(?<![\w/.-])[A-Za-z][a-z]{4,}(?![\w/-]|\.\w)")
+_DRAWN_ON = re.compile(r"\b(?:from|via|uses?|using|with|by|through|on|the) $")
 _STRAGGLERS = 2
 
 
@@ -34,8 +37,9 @@ def check(case: Case) -> Iterator[Verdict]:
         for word in _PLAIN_WORD.finditer(statement.prose if statement.kind != "heading" else ""):
             mention = statement.span(*word.span())
             for verdict in _judge(case, mention, word[0].lower(), sure=False):
-                is_proper_name = word[0].istitle() and re.search(r"\b[a-z]+ $", mention.before)
-                if is_proper_name or presence(code, word[0].lower()) == "none":
+                is_proper_name = word[0].istitle() and _DRAWN_ON.search(mention.before)
+                is_tool = is_put_to_use(mention) and presence(code, word[0].lower()) == "none"
+                if is_proper_name or is_tool:
                     yield verdict
 
 
@@ -58,6 +62,8 @@ def _deletion(code: Code, name: str) -> Change | None:
     gone = [path for ending in ("", *MODULE_ENDINGS) for path in code.gone_ending_in(name + ending)]
     deletions = [d for path in gone if (d := code.deletion(path)) and is_program(d.path)]
     if not deletions or names_a_module(code, name):
+        return None
+    if code.ending_in(f"{name.upper()}.md") or code.ending_in(f".{name}"):
         return None
     users = [path for path in code.files_with(name) if is_program(path) and not is_test(path)]
     return max(deletions) if len(users) <= _STRAGGLERS or presence(code, name) == "none" else None

@@ -2,12 +2,14 @@
 
 Always a suspect: no tool can prove a claim about behaviour, but an assistant that is shown the
 change can check it. The body is compared with what it was when the line was written or last
-verified. Layout, comments and a move to another place make no difference, nor does mere growth.
+verified, and must have lost a word that the sentence uses. Layout, comments and a move to another
+place make no difference, nor does mere growth.
 
     `classify()` forks only when the folder is armed.    (half of its body has changed since)
 """
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 
 from ..case import Case
@@ -15,9 +17,11 @@ from ..reading.statement import Mention
 from ..symbols.bodies import cite, surviving, tokens
 from ..symbols.parts import Defined, definitions_in
 from ..symbols.resolution import definition_of, named_in_files
+from ..values.topics import topic_of
 from ..verdicts import Doubted, Verdict
 
 _MOST = 0.6
+_FAR_FEWER = 3
 _DESCRIBING_WORDS = 7
 _TELLING_TOKENS = 20
 
@@ -48,12 +52,15 @@ def _compare(case: Case, mention: Mention, now: Defined) -> Iterator[Doubted]:
     if stamp and (citation.key, citation.digest) in stamp.cited:
         return
     present = tokens(code, now)
+    said = topic_of(mention.statement.text) - topic_of(mention.text)
 
     def rewritten_since(index: int) -> bool:
         version = versions[index]
         found = definitions_in(code, version.path, version.new, now.definition.name)
         bodies = [tokens(code, d) for d in found if d.definition.owners == now.definition.owners]
-        telling = any(len(old) >= _TELLING_TOKENS for old in bodies)
+        telling = any(
+            len(old) >= _TELLING_TOKENS and _lost_any(said, old, present) for old in bodies
+        )
         return telling and max(surviving(old, present) for old in bodies) < _MOST
 
     low, high = len(earlier) - 1, len(versions) - 1
@@ -65,6 +72,16 @@ def _compare(case: Case, mention: Mention, now: Defined) -> Iterator[Doubted]:
     message = f"`{mention.text}` was largely rewritten after this was written"
     evidence = case.quote(now.path, now.definition.line, "as it is now")
     yield Doubted(mention, message, versions[high].position, None, evidence, citation.digest)
+
+
+def _lost_any(words: set[str], old: list[bytes], new: list[bytes]) -> bool:
+    """Whether something that the sentence speaks of has all but left the body."""
+
+    def counted(body: list[bytes]) -> Counter[str]:
+        return Counter(word for token in body for word in topic_of(token.decode(errors="replace")))
+
+    before, after = counted(old), counted(new)
+    return any(before[word] > _FAR_FEWER * after[word] for word in words)
 
 
 def _verified_at(case: Case) -> int:

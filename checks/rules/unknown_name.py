@@ -1,29 +1,35 @@
 """A name that the code has never had, but that reads like one of the project's.
 
-Always a suspect. Either the code has a name that differs in letter case or in one word, or the
-name is qualified by one of the project's own modules or classes.
+Always a suspect. Either the code has a name that differs in letter case, or in one word of several,
+or the name is qualified by one of the project's own modules or classes.
 
     Set `MAX_PARALLEL_JOBS`.    (the code reads AGENT_MAX_PARALLEL_JOBS)
 
-Any other unknown name is left alone: most belong to libraries and other tools.
+Any other unknown name is left alone: most belong to libraries and other tools. So is a variable
+that a settings library reads by prefix and field.
 """
 
+import re
 from collections.abc import Iterator
 
 from ...codebase.code import Code, shared
 from ...codebase.filetypes import MODULE_ENDINGS, is_program, is_test
 from ...codebase.languages import language_of
+from ...codebase.manifests.names import fold
 from ...codebase.words import line_of
 from ..case import Case
-from ..findings import Evidence
+from ..packages.traces import package_names
 from ..reading.stance import stance
-from ..symbols.claims import NameClaim, name_claims, parts_of
+from ..reading.statement import Mention
+from ..symbols.claims import NameClaim, is_stand_in, name_claims, parts_of
 from ..symbols.parts import definitions_in
 from ..symbols.uses import definitions, names_a_module, presence, presence_in, spellings
+from ..values.settings import is_read_by_parts
 from ..verdicts import Doubted, Verdict
 
 _MAX_CANDIDATES = 30
-_PLACEHOLDERS = {"my", "your", "new", "some", "foo", "example", "sample", "custom"}
+_WORKED_OUT = re.compile(r"""=["']?[$`]""")
+_TELLING_WORDS = 3
 
 
 def check(case: Case) -> Iterator[Verdict]:
@@ -31,38 +37,44 @@ def check(case: Case) -> Iterator[Verdict]:
     for claim in case.once(name_claims):
         if not _is_spelled_out(claim) or presence(code, claim.name) != "none":
             continue
-        # Settings libraries read a variable into the field of the same name.
-        if names_a_module(code, claim.name) or _is_settings_field(code, claim.name):
+        if names_a_module(code, claim.name) or is_read_by_parts(code, claim.name):
             continue
-        yield from _doubt(case, claim)
+        if fold(claim.name) not in package_names(code):
+            yield from _doubt(case, claim)
 
 
 def _is_spelled_out(claim: NameClaim) -> bool:
     """Whether the memory clearly offers it as a name in this code, not as a brand or a sample."""
     mention = claim.mention
-    if not claim.distinctive or parts_of(claim.name)[0] in _PLACEHOLDERS:
+    if not claim.distinctive or is_stand_in(claim.name):
         return False
     if mention.statement.kind == "code":
-        marked = claim.name.isupper() or bool(claim.qualifier and not mention.before.endswith("."))
+        marked = _is_setting(mention) or bool(claim.qualifier and not mention.before.endswith("."))
     else:
         marked = claim.alone or mention.form == "bold"
     return marked and stance(mention) in (("asserted", "hedged") if claim.alone else ("asserted",))
 
 
+def _is_setting(mention: Mention) -> bool:
+    """As opposed to a script's own variable, or the word that ends a here-document."""
+    delimiter = "<<" in mention.before or mention.statement.text.strip() == mention.text
+    return mention.text.isupper() and not delimiter and not _WORKED_OUT.match(mention.after)
+
+
 def _doubt(case: Case, claim: NameClaim) -> Iterator[Doubted]:
     code, name = case.code, claim.name
-    if near := _near_match(code, name):
+    near = _near_match(code, name)
+    is_module = near and names_a_module(code, near[0])
+    if claim.qualifier and not is_module and not _is_own(code, claim):
+        return
+    # "Two **JobQueues**" is English.
+    if near and not (name[0].isupper() and name == f"{near[0]}s"):
         other, path, line = near
-        evidence: Evidence = case.quote(path, line, "the nearest name")
+        evidence = case.quote(path, line, "the nearest name")
         message = f"the code has no `{name}`, but it has `{other}`"
         yield Doubted(claim.mention, message, replacement=other, evidence=evidence)
-    elif claim.qualifier and _is_own(code, claim):
+    elif claim.qualifier:
         yield Doubted(claim.mention, f"`{claim.qualifier}` has no `{name}`")
-
-
-def _is_settings_field(code: Code, name: str) -> bool:
-    found = (name.isupper() and definitions(code, name.lower())) or ()
-    return any(language_of(defined.path) == "python" for defined in found)
 
 
 def _is_own(code: Code, claim: NameClaim) -> bool:
@@ -106,19 +118,27 @@ def _close(name: str, other: str) -> bool:
     """In one style, and at most a word apart. A word added at the end makes a new thing."""
     from rapidfuzz.distance import Levenshtein
 
-    def style(word: str) -> tuple[bool, bool]:
-        return word.isupper(), word.lstrip("_")[:1].isupper()
+    def style(word: str) -> tuple[bool, bool, bool]:
+        return word.isupper(), word[0].isupper(), word[0] == "_"
 
     ours, theirs = parts_of(name), parts_of(other)
     extended = len(theirs) > len(ours) and theirs[: len(ours)] == ours
     respelled = "".join(ours).removesuffix("s") == "".join(theirs).removesuffix("s")
-    near = respelled or Levenshtein.distance(ours, theirs) <= 1
+    # What is left has to be telling: three words, or both its ends.
+    shared = len(set(ours) & set(theirs))
+    same_ends = (ours[0], ours[-1]) == (theirs[0], theirs[-1])
+    telling = shared >= _TELLING_WORDS or (same_ends and len(theirs) < len(ours))
+    near = respelled or (telling and Levenshtein.distance(ours, theirs) <= 1)
     return style(name) == style(other) and near and not extended
 
 
 def _declared_at(code: Code, path: str, name: str) -> int | None:
+    # The variables of scripts and tests are their own affair.
+    if is_test(path) or language_of(path) == "shell":
+        return None
     blob = code.blob(path)
-    if defined := definitions_in(code, path, blob, name):
-        return defined[0].definition.line
+    for _, _, definition in definitions_in(code, path, blob, name):
+        if name.isupper() or definition.kind not in ("field", "variant"):
+            return definition.line
     is_variable = name.isupper() and presence_in(code, path, blob, name) != "none"
     return line_of(code.content(path), name) if is_variable else None

@@ -5,7 +5,8 @@ somewhere else, a neighbour is spelled much like it, or it is a link or a diagra
 
     The locks are in `src/locking.ts`.    (there is only src/engine/locking.ts)
 
-Examples, and files that the reader is told to create, are left alone.
+Examples, sketches, places where the reader is told to put things, and files that the code names,
+and so may write or look for, are left alone.
 """
 
 import posixpath
@@ -13,15 +14,18 @@ import re
 from collections.abc import Iterator
 from difflib import get_close_matches
 
+from ...memories.globs import fixed_folder
 from ..case import Case
 from ..findings import Evidence
 from ..paths.claims import has_file_ending
-from ..paths.patterns import fixed_folder
 from ..paths.resolution import Resolved, resolved_paths
-from ..reading.stance import stance
+from ..paths.verdicts import is_named_by_code
+from ..reading.stance import is_destination, stance
+from ..symbols.claims import is_stand_in
 from ..verdicts import Doubted, Verdict
 
-_STAND_IN = re.compile(r"\[|(?:^|/)(?:[Yy]our|[Mm]y)(?![a-z])|(?:^|/)file\.")
+_STAND_IN = re.compile(r"\[|(?:^|/)file\.")
+_MAX_NAMESAKES = 3
 
 
 def check(case: Case) -> Iterator[Verdict]:
@@ -34,7 +38,14 @@ def check(case: Case) -> Iterator[Verdict]:
             mention.text[-1] == "/" or has_file_ending(mention.text)
         ):
             continue
-        if _STAND_IN.search(mention.text):
+        if mention.form == "tree" and not resolved.faithful:
+            continue
+        stems = (posixpath.splitext(name)[0] for name in mention.text.split("/"))
+        if (
+            _STAND_IN.search(mention.text)
+            or any(map(is_stand_in, stems))
+            or is_destination(mention)
+        ):
             continue
         if stance(mention) in ("asserted", "hedged") and (doubt := _doubt(case, resolved)):
             yield doubt
@@ -67,6 +78,9 @@ def _doubt(case: Case, resolved: Resolved) -> Doubted | None:
     folder, name = posixpath.split(path)
     top = posixpath.join(bases[0], first)
     namesakes = [other for other in code.ending_in(name) if other.startswith(top + "/")]
+    namesakes = namesakes if len(code.ending_in(name)) <= _MAX_NAMESAKES else []
+    if not namesakes and has_file_ending(name) and is_named_by_code(case, name):
+        return None
     # A long ending would make any two names look alike.
     stem, dot, ending = name.partition(".")
     stems = [other.removesuffix(dot + ending) for other in code.children(folder)]
@@ -76,10 +90,7 @@ def _doubt(case: Case, resolved: Resolved) -> Doubted | None:
         message = f"`{path}` has never existed, but `{near}` does"
         return Doubted(claim.mention, message, replacement=near, evidence=Evidence(near))
     # Hidden folders hold what tools write at run time.
-    if (
-        not folder.startswith(".")
-        and code.exists(folder)
-        and (claim.mention.form != "span" or stance(claim.mention) == "asserted")
-    ):
+    is_plain = claim.mention.form == "link" or stance(claim.mention) == "asserted"
+    if is_plain and code.exists(folder) and not folder.startswith("."):
         return Doubted(claim.mention, f"`{folder}` has never had `{name}`")
     return None

@@ -6,7 +6,8 @@ It stood in a string or a settings file at an earlier commit, and now stands in 
 
 A rename is fixable when the commit changed that word alone on a line. If the commit left code that
 builds names from the same prefix, or the name was only a library's, it is a suspect. A variable
-that the project never read, such as `NODE_OPTIONS`, is not checked.
+that a settings library reads by prefix and field holds. One that the project never read, such as
+`NODE_OPTIONS`, is not checked.
 """
 
 import re
@@ -14,12 +15,13 @@ from collections.abc import Iterator
 
 from ...codebase.filetypes import is_program
 from ...codebase.history import Change
-from ...codebase.languages import language_of, without_strings
+from ...codebase.languages import can_parse, language_of, without_strings
 from ...codebase.words import line_of
 from ..case import Case
 from ..symbols.claims import NameClaim, is_reference, name_claims
 from ..symbols.past import lost_use, swapped_word
-from ..symbols.uses import names_a_module, presence
+from ..symbols.uses import names_a_module, presence, presence_in
+from ..values.settings import is_read_by_parts
 from ..verdicts import Broken, Verdict
 
 # These tools go on reading their variables, whatever the project does.
@@ -41,10 +43,20 @@ def check(case: Case) -> Iterator[Verdict]:
             continue
         removals = code.removals(claim.name, case.born(claim.mention))
         change = lost_use(code, claim.name, removals)
-        if change and (claim.name.isupper() or case.first_written(claim.mention) < change.position):
+        if not change or is_read_by_parts(code, claim.name):
+            continue
+        if claim.name.isupper() or case.first_written(claim.mention) < change.position:
             verdict = _unread(case, claim, change)
-            if verdict.sure or claim.alone:
+            if verdict.sure or (claim.alone and _was_a_name(case, claim, change)):
                 yield verdict
+
+
+def _was_a_name(case: Case, claim: NameClaim, change: Change) -> bool:
+    """As opposed to a local variable, or a word inside some longer string."""
+    code, name, path = case.code, claim.name, change.path
+    if presence_in(code, path, change.old, name) == "code":
+        return not name[0].islower() or claim.called or not can_parse(path)
+    return name.isupper() or bool(_declaration(name, path, code.text(path, change.old)))
 
 
 def _unread(case: Case, claim: NameClaim, change: Change) -> Broken:

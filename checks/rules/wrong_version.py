@@ -9,6 +9,8 @@ is a contradiction when go.mod asks for 1.24. So is any version that a manifest 
 moved on from. A remark on how an earlier version behaves is a suspect, as is a library's version
 that never matched.
 
+A framework's name means its own package, or else packages of its family that go in step.
+
 Versions of another time or of a feature ("since 1.21", "3.10+ syntax") are left alone, and so are
 those in fenced blocks. It does not read CI workflows.
 """
@@ -16,9 +18,10 @@ those in fenced blocks. It does not read CI workflows.
 import posixpath
 from collections.abc import Iterator
 
+from ...codebase.filetypes import is_test
 from ...codebase.history import Change
 from ...codebase.manifests.formats import is_lock
-from ...codebase.manifests.names import fold
+from ...codebase.manifests.names import fold, own_names
 from ...codebase.manifests.versions import as_written
 from ..case import Case
 from ..findings import Evidence
@@ -74,7 +77,7 @@ class _Claim:
 
     def holds(self) -> bool:
         return any(source.names(self._version) for source in self._near) or any(
-            source.names(self._version) for source in self._resolved()
+            source.names(self._version) for source in self._resolved(self._near)
         )
 
     def fault(self) -> Verdict | None:
@@ -93,21 +96,34 @@ class _Claim:
         inside = f"{case.memory.folder}/".lstrip("/")
         return near or [source for source in sources if source.path.startswith(inside)]
 
-    def _resolved(self) -> list[Source]:
+    def _resolved(self, sources: list[Source]) -> list[Source]:
         """What locks and catalogs say, where the manifest leaves room for the stated version."""
         return [
             found
-            for source in self._near
+            for source in sources
             if source.allows(self._version) or not source.bounds
             for found in resolved(self._case.code, source)
         ]
 
     def _deciding(self) -> list[Source]:
         """A declared floor answers a stated one, whatever version developers have pinned."""
-        written = [source for source in self._near if source.bounds]
+        speaking = list(filter(self._speaks, self._near))
+        written = [source for source in speaking if source.bounds]
         if self.stated.floor:
             return [source for source in written if not source.bounds[0].pinned] or written
-        return [*written, *(source for source in self._resolved() if source.bounds)]
+        return [*written, *(source for source in self._resolved(speaking) if source.bounds)]
+
+    def _speaks(self, source: Source) -> bool:
+        """Not a test's project, nor the odd one out among the packages of a family."""
+        if is_test(source.path.removeprefix(self._case.memory.folder)):
+            return False
+        if any(map(self._is_itself, self._near)) or not source.bounds:
+            return self._is_itself(source) or not source.bounds
+        family = {s.requirement.name: s.bounds[0].low[:2] for s in self._near if s.bounds}
+        return len(family) == 1 or [*family.values()].count(source.bounds[0].low[:2]) > 1
+
+    def _is_itself(self, source: Source) -> bool:
+        return source.tool or self.name in own_names(source.requirement.name)
 
     def _departure(self, source: Source) -> Change | None:
         case, mention = self._case, self.stated.mention

@@ -18,6 +18,8 @@ _OWN_DEFINITION = re.compile(
 )
 _PATTERN_MARKS = ("*", "<", "{", "…", "...", "-", "/")
 _SELF = {"self", "this", "cls", "Self", "crate", "super", "tests"}
+_ANY_FIRST = {"my", "your", "new", "some", "example", "sample", "custom"}
+_NONSENSE = {"foo", "bar", "baz", "xxx", "xyz"}
 _NOT_CODE = {"mermaid", "markdown", "md"}
 
 
@@ -105,6 +107,16 @@ def _names_in(stretch: Mention) -> Iterator[NameClaim]:
 def parts_of(name: str) -> list[str]:
     """The words of a name in any style, in lower case."""
     return [part.lower() for part in re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+", name)]
+
+
+def share_a_word(left: str, right: str) -> bool:
+    return not set(parts_of(left)).isdisjoint(parts_of(right))
+
+
+def is_stand_in(name: str) -> bool:
+    """Whether it is what a writer puts for any name: `my-task`, `FooService`, `branch_name`."""
+    parts = parts_of(name) or [""]
+    return parts[0] in _ANY_FIRST or parts[-1] == "name" or not _NONSENSE.isdisjoint(parts)
 
 
 def is_reference(claim: NameClaim) -> bool:

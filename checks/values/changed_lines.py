@@ -119,7 +119,8 @@ def _judge(
     if any(other.scale_to(value, old) for other in quantities(mention.statement)):
         return None
     telling = max(quantity.number, quantity.number * lost.scale) >= 10
-    if lost.overlap < 2 and not telling:
+    # Small numbers match by chance, and a variable starts at nought whatever it comes to be.
+    if lost.overlap < (2 if telling and value else 3) and not rare:
         return None
     replacement = quantity.restated(value / lost.scale)
     evidence = case.quote(path, heirs[0], "its present value")

@@ -6,6 +6,7 @@ from functools import lru_cache
 _SEPARATORS = re.compile(r"[\s._-]+")
 _NO_SEPARATORS = str.maketrans("", "", " \n._-")
 _DOMAIN = re.compile(r"^(?:org|com|io)\.|framework")
+_HEART = re.compile(r"[/-](?:core|framework)$")
 _AFFIX = re.compile(r"^(?:python|py|go|node|ruby)[-_]|[-_.](?:js|rs|go|py|python|ruby|rails|run)$")
 
 
@@ -22,6 +23,12 @@ def spellings(package: str) -> set[str]:
     telling = "." in package.partition("/")[0] or bool(_SEPARATORS.search(last))
     short = [last] if telling and path[:1] != ["@types"] else []
     return {fold(name) for name in (package, "/".join([*path[-1:], last]), *short)}
+
+
+def own_names(package: str) -> set[str]:
+    """Its spellings, and the name of the framework whose heart it is."""
+    heart = fold(_HEART.sub("", package).removeprefix("@"))
+    return spellings(package) | {heart, f"{heart}js", heart.removesuffix("css")}
 
 
 def nicknames(package: str) -> set[str]:

@@ -58,3 +58,8 @@ def test_common_words_do_not_tie_a_number_to_a_constant(repo):
 def test_the_same_value_spelled_otherwise_holds(repo):
     before, after = {"a.py": "POLL_TIMEOUT = 120\n"}, {"a.py": "POLL_TIMEOUT = 2 * 60\n"}
     assert after_change(repo, "The poll timeout is 2 minutes.", before, after, None) == []
+
+
+def test_one_shared_word_is_chance(repo):
+    before, after = ({"a.py": f"glaze_timeout = {seconds}\n"} for seconds in (120, 45))
+    assert after_change(repo, "The kiln's timeout is 120 seconds.", before, after, None) == []

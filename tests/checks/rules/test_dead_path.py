@@ -135,3 +135,74 @@ def test_a_data_file_that_the_code_still_names_is_only_a_suspect(repo):
     change = {"state/last.json": None}
     found = after_change(repo, "See `state/last.json`.", before, change, "suspect")
     assert found == [("dead-path", "state/last.json", None)]
+
+
+@pytest.mark.parametrize(
+    "memory",
+    [
+        "```python\n# tea/pot.py\ndef brew(): ...\n```",
+        "```\ntea/\n├── pot.py\n├── kettle.py\n├── tray.py\n└── spoon.py\n```",
+        "Recommended layout:\n\n```\ntea/\n├── pot.py\n└── kettle.py\n```",
+        "```sh\ncp template.py tea/pot.py\n```",
+        "# Notes\n\n## Changelog\n\n### Spring\n\n- `tea/pot.py` steeps longer",
+        "# Migration plan\n\n## Files\n\n- `tea/pot.py`",
+    ],
+)
+def test_sketches_and_records_do_not_claim_a_deleted_file(repo, memory):
+    assert after_change(repo, memory, BEFORE, {"tea/pot.py": None}, None) == []
+
+
+def test_a_diagram_that_was_true_is_held_to_it(repo):
+    memory = "The layout looks like this:\n\n```\ntea/\n├── pot.py\n└── cup.py\n```"
+    assert after_change(repo, memory, BEFORE, MOVE) == [("dead-path", "pot.py", "kitchen/pot.py")]
+
+
+@pytest.mark.parametrize(
+    ("memory", "path"),
+    [
+        ("Save reports in `reports/`.", "reports/may.md"),
+        ("Put temporary scripts in `odds/`.", "odds/try.py"),
+        ("Your `config.json` is read at the start.", "tools/wheel/config.json"),
+        ("The app starts with `bin/serve`.", "tests/shop/bin/serve"),
+        ("Run `tests/ExampleTest.php`.", "tests/ExampleTest.php"),
+        ("```sh\npytest tests/test_pot.py  # a single test file\n```", "tests/test_pot.py"),
+    ],
+)
+def test_a_path_that_is_not_the_deleted_one(repo, memory, path):
+    assert after_change(repo, memory, {path: "1\n"}, {path: None}, None) == []
+
+
+def test_a_place_for_code_that_is_gone_is_a_suspect(repo):
+    found = after_change(repo, "Put brewers in `tea/`.", BEFORE, dict.fromkeys(BEFORE), "suspect")
+    assert found == [("dead-path", "tea/", None)]
+
+
+def test_a_line_that_names_both_places_tells_of_the_move(repo):
+    repo.commit(BEFORE | {"CLAUDE.md": "Notes."})
+    repo.commit(MOVE)
+    repo.commit({"CLAUDE.md": "For `tea/pot.py` read `kitchen/pot.py`."})
+    assert summary(repo, None) == []
+
+
+def test_a_path_first_written_by_the_commit_that_deleted_it_is_a_suspect(repo):
+    change = {"tea/pot.py": None, "CLAUDE.md": "Mind `tea/pot.py`."}
+    assert after_change(repo, "Notes.", BEFORE, change, "suspect") == [
+        ("dead-path", "tea/pot.py", None)
+    ]
+
+
+@pytest.mark.parametrize(
+    ("memory", "before", "after"),
+    [
+        (
+            "All in `tea/`.",
+            {"tea/pot.py": BODY, "kitchen/sink.py": "WET = 1\n"},
+            {"kitchen/pot.py": BODY},
+        ),
+        ("See `tea/pot.py`.", BEFORE, {"v1/tea/pot.py": BODY, "v2/tea/pot.py": BODY + "A = 1\n"}),
+        ("See `tea/pot.py`.", BEFORE, {"tea/urn.py": BODY + "HOT = 1\n"}),
+    ],
+)
+def test_a_merge_a_copy_or_a_likeness_is_not_fixable(repo, memory, before, after):
+    after_change(repo, memory, before, {"tea/pot.py": None, **after})
+    assert [(f.level, f.fixable) for f in findings(repo)] == [("contradiction", False)]

@@ -32,3 +32,9 @@ def test_claude_code_looks_for_a_bare_pattern_in_every_folder(repo):
     repo.commit({**rule('"*.sql"'), "a.sql": SQL})
     repo.commit({"a.sql": None, "db/a.sql": SQL})
     assert summary(repo, None) == []
+
+
+def test_so_may_another_assistant(repo):
+    repo.commit({".cursor/rules/db.mdc": "---\nglobs: *.sql\n---\nBe brief.\n", "a.sql": SQL})
+    repo.commit({"a.sql": None, "db/a.sql": SQL})
+    assert summary(repo, None) == []

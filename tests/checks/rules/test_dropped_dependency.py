@@ -96,3 +96,23 @@ def test_the_drop_is_found_among_changes_that_only_add(repo):
     commit = repo.commit({"requirements.txt": "ruff\n# black\nsix\n"})
     repo.commit({"requirements.txt": "ruff\n# black\nsix\nrich\n"})
     assert [(f.level, f.commit) for f in findings(repo)] == [("contradiction", commit)]
+
+
+def test_a_module_that_became_indirect_is_still_there(repo):
+    mod = "module a.test/shed\ngo 1.24\nrequire b.test/fast-queue v1.0.0%s\n"
+    before, after = ({"go.mod": mod % remark} for remark in ("", " // indirect"))
+    assert after_change(repo, "Jobs use `fast-queue`.", before, after, None) == []
+
+
+def test_a_word_of_prose_for_what_another_package_brings_is_a_suspect(repo):
+    after = AFTER | {"uv.lock": '[[package]]\nname = "black"\nversion = "24.1"\n'}
+    found = after_change(repo, "The kit is built on Black.", BEFORE, after, "suspect")
+    assert found == [(RULE, "Black", None)]
+
+
+@pytest.mark.parametrize(
+    ("memory", "name"), [("See `tea.go`.", "tea-go"), ("Hit `ALT-X`.", "altx")]
+)
+def test_a_file_or_a_key_that_is_spelled_like_a_package(repo, memory, name):
+    before = {"requirements.txt": f"ruff\n{name}\n"}
+    assert after_change(repo, memory, before, AFTER, None) == []

@@ -89,3 +89,30 @@ def test_a_split_whose_body_and_name_part_ways_is_not_fixable(repo):
     after["src/money.py"] += "def total_price_within(box):\n    return box.query()\n"
     after_change(repo, "Call `total_price()`.", source("total_price"), after)
     assert [finding.fixable for finding in findings(repo, "contradiction")] == [False]
+
+
+@pytest.mark.parametrize(
+    ("path", "text", "after"),
+    [
+        ("A.kt", "class A : B() { override fun tearDown() { close() } }\n", {}),
+        ("external/kit/a.c", "int tearDown(void) { return 1; }\n", {}),
+        ("parts.ts", "export const tearDown = 1;\n", {"tearDown.vue": "<p></p>\n"}),
+    ],
+)
+def test_a_name_whose_home_is_elsewhere(repo, path, text, after):
+    after_change(repo, "Call `tearDown()`.", {path: text}, {path: "", **after})
+    assert summary(repo) == []
+
+
+def test_a_rename_that_changed_the_parameters_is_not_fixable(repo):
+    after = {
+        path: text.replace("rate):", "rate, day):") for path, text in source("net_sum").items()
+    }
+    after_change(repo, "Call `total_sum()`.", source("total_sum"), after)
+    assert [(f.replacement, f.fixable) for f in findings(repo)] == [("net_sum", False)]
+
+
+def test_a_deleted_module_is_not_taken_for_a_field_of_its_name(repo):
+    before = {"till_roll.py": "A = 1\n", "shop.py": "class Shop:\n    till_roll = 1\n"}
+    found = after_change(repo, "See `till_roll`.", before, dict.fromkeys(before))
+    assert "missing-symbol" not in [rule for rule, _, _ in found]

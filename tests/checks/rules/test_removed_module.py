@@ -24,3 +24,8 @@ def test_a_module_that_was_moved_is_still_a_topic(repo):
 def test_a_module_that_became_a_package_holds(repo):
     after = {"src/pigeon.py": None, "src/pigeon/__init__.py": "Y = 2\n"}
     assert after_change(repo, "Mail goes by Pigeon.", BEFORE, after, None) == []
+
+
+def test_a_word_that_is_not_used_as_a_name(repo):
+    memory = "Feed the pigeon. This is a note to Pigeon Post."
+    assert after_change(repo, memory, BEFORE, DELETED, None) == []

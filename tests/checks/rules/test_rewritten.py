@@ -35,3 +35,8 @@ def test_a_line_written_after_the_rewrite_is_not_doubted(repo):
     after_change(repo, MEMORY, {"trip.py": OLD}, {"trip.py": NEW})
     repo.commit({"CLAUDE.md": "`pick_route()` takes the cheapest way, whatever kind it is."})
     assert summary(repo, None) == []
+
+
+def test_a_rewrite_of_what_the_sentence_does_not_speak_of(repo):
+    memory = "`pick_route()` is safe to call from any thread at any hour."
+    assert after_change(repo, memory, {"trip.py": OLD}, {"trip.py": NEW}, None) == []

@@ -15,10 +15,19 @@ def test_a_path_with_a_namesake(repo):
     [
         "Create `src/mine.ts`.",
         "Such as `src/mine.ts`.",
+        "Define shared parts under `src/parts`.",
+        "See `src/feature-name`.",
+        "```\nsrc/\n├── engine/\n├── parts/\n├── tools/\n└── views/\n```",
         "See `other/project.ts`.",
         "See `src/[name].ts` or `src/YourPart.ts`.",
     ],
 )
 def test_what_is_not_offered_as_existing_here(repo, memory):
     repo.commit({"CLAUDE.md": memory, **CODE})
+    assert summary(repo, None) == []
+
+
+def test_a_file_that_the_code_looks_for_may_be_the_user_s(repo):
+    reader = {"src/read.ts": 'export const file = "src/extra.json";\n'}
+    repo.commit({"CLAUDE.md": "Options are in `src/extra.json`.", **CODE, **reader})
     assert summary(repo, None) == []

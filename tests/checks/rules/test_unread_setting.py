@@ -42,3 +42,13 @@ def test_an_unrelated_key_in_the_same_place_is_no_replacement(repo):
     before, after = ({"tool.toml": f"{key} = true\n"} for key in ("strict_imports", "colours"))
     found = after_change(repo, "We set `strict_imports`.", before, after)
     assert found == [("unread-setting", "strict_imports", None)]
+
+
+def test_a_variable_that_a_library_reads_by_its_prefix_holds(repo):
+    after = {"app.py": "", "conf.py": 'class Shop:\n    env_prefix = "SHOP_"\n    key = ""\n'}
+    assert after_change(repo, "Set `SHOP_KEY`.", reads("SHOP_KEY"), after, None) == []
+
+
+def test_a_local_variable_or_a_word_of_a_message_was_never_a_name(repo):
+    before = {"a.ts": 'function f() { const tillId = 1; g(tillId, "see open_till first"); }\n'}
+    assert after_change(repo, "Pass `tillId` to `open_till`.", before, {"a.ts": ""}, None) == []

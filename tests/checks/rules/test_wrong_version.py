@@ -154,3 +154,17 @@ def test_a_catalog_decides_for_those_who_refer_to_it(repo):
 def test_a_manifest_that_cannot_be_parsed_proves_nothing(repo):
     before, after = {"package.json": REACT[1] % "18.2.0"}, {"package.json": "{"}
     assert after_change(repo, "We use React 18 and `react`.", before, after, None) == []
+
+
+@pytest.mark.parametrize(
+    ("others", "found"),
+    [
+        ('"@kiln/view": "^7.0.0"', []),
+        ('"@kiln/core": "workspace:*"', []),
+        ('"@kiln/view": "^3.0.0"', [(RULE, "2", "3")]),
+    ],
+)
+def test_one_package_of_a_family_does_not_give_the_framework_s_version(repo, others, found):
+    text = '{"dependencies": {"@kiln/lint": "^%s", ' + others + "}}"
+    manifest = ("package.json", text, "2.0.0", "3.0.0")
+    assert after_upgrade(repo, "- Framework: Kiln 2", manifest) == found

@@ -11,13 +11,14 @@ from ..codebase.snapshot import Snapshot
 from ..memories.keeping import per_collection
 from ..memories.model import Memory
 from .findings import Citation, Examination
+from .rules import RULES, load_rule
 
 if TYPE_CHECKING:
     from ..codebase.code import Code
 
 _STEP = "checking memories"
 # The first few load the rules and fill the indexes, which every process would otherwise repeat.
-_DONE_ALONE = 2
+_DONE_ALONE = 1
 _WORTH_SHARING = 12
 # Each process comes to hold its own copy of the listing and the indexes.
 _FILES_IN_ALL_PROCESSES = 200_000
@@ -42,6 +43,8 @@ class _Engine:
     def run(self, only: Container[str] | None) -> dict[str, Examination]:
         repository = self._snapshot.repository
         tasks = self._tasks(only)
+        if self._recall.is_first_run and len(tasks) >= _WORTH_SHARING:
+            self._code.prepare({m.file for m in self._memories if m.id in tasks}, _load_rules)
         examinations: dict[str, Examination] = {}
         for done, (name, task) in enumerate(tasks.items()):
             if done == _DONE_ALONE and (processes := self._processes(len(tasks))) > 1:
@@ -115,6 +118,11 @@ class _Engine:
         from ..codebase.code import Code
 
         return Code(self._snapshot, self._recall)
+
+
+def _load_rules() -> None:
+    for rule in RULES:
+        load_rule(rule)
 
 
 @per_collection

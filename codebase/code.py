@@ -6,7 +6,7 @@ A rule that reached past this class would go stale unnoticed.
 
 import importlib
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from datetime import date
 from functools import cache, cached_property, lru_cache, wraps
 from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec, TypeVar
@@ -96,6 +96,14 @@ class Code:
     def derived(self, path: str, blob: str, derive: Callable[[str, bytes], bytes]) -> bytes:
         """As `fact`, for a result as large as the file: it is kept for this run only."""
         return self._derive(path, blob, derive)
+
+    def prepare(self, files: Iterable[str], meanwhile: Callable[[], object]) -> None:
+        """Fill the indexes for memories in these files, while git reads history on other cores."""
+        history = self._history
+        since = min(
+            (c.position for file in files for c in history.changes(file)[:1]), default=self.now
+        )
+        history.prepare_removals(since, lambda: (meanwhile(), self._words.prepare()))
 
     # The present.
 

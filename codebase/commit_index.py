@@ -31,6 +31,7 @@ _SCHEMA = (
 )
 _RECENT_COMMITS = 100
 _COMMITS_PER_PIECE = 400
+_PIECES_AHEAD = 12
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -74,7 +75,7 @@ class CommitIndex:
 
         Each comes with those of its removed lines that hold a number.
         """
-        self._add_words(max(since, 1))
+        self.add_words(since)
         rows = self.select(
             "SELECT made_in, path, old, new, numbers FROM changes"
             " WHERE n IN (SELECT rowid FROM removed WHERE removed MATCH ?)",
@@ -133,8 +134,9 @@ class CommitIndex:
         options = ("--reverse", "--raw", "-z", "--no-abbrev", "--ignore-submodules=none")
         return self._git.run(*FIRST_PARENT_LOG, *options, header, span, "--")
 
-    def _add_words(self, since: int) -> None:
-        if since >= self._worded_from:
+    def add_words(self, since: int, meanwhile: Callable[[], object] = lambda: None) -> None:
+        """`meanwhile` is other work for this thread, to be done if git has much to read."""
+        if (since := max(since, 1)) >= self._worded_from:
             return
         wanted = set(self.chain[since : self._worded_from])
         rows = self.select("SELECT n, id FROM commits WHERE NOT worded")
@@ -142,7 +144,8 @@ class CommitIndex:
         size = _COMMITS_PER_PIECE // 2
         pieces = [dict(waiting[start : start + size]) for start in range(0, len(waiting), size)]
         edits = [self._code_edits(piece) for piece in pieces]
-        losses = self._in_parallel("reading past code", partial(read_losses, self._git), edits)
+        read = partial(read_losses, self._git)
+        losses = self._in_parallel("reading past code", read, edits, meanwhile)
         for piece, edited, lost in zip(pieces, edits, losses, strict=True):
             with self._cache.transaction() as db:
                 # Another run may have got here first.
@@ -170,20 +173,25 @@ class CommitIndex:
             if path in traced
         ]
 
-    def _in_parallel(self, step: str, read: Callable[[T], R], spans: Sequence[T]) -> Iterator[R]:
+    def _in_parallel(
+        self,
+        step: str,
+        read: Callable[[T], R],
+        spans: Sequence[T],
+        meanwhile: Callable[[], object] = lambda: None,
+    ) -> Iterator[R]:
         """`read` of each span, in order, with a few git processes at work ahead."""
         if len(spans) <= 1:
             yield from map(read, spans)
             return
         from concurrent.futures import ThreadPoolExecutor
 
-        workers = min(os.cpu_count() or 1, 4)
-        with ThreadPoolExecutor(workers) as pool:
-            ahead = [pool.submit(read, span) for span in spans[: 2 * workers]]
+        with ThreadPoolExecutor(min(os.cpu_count() or 1, 4)) as pool:
+            ahead = [pool.submit(read, span) for span in spans[:_PIECES_AHEAD]]
+            meanwhile()
             for done in range(len(spans)):
                 self._repository.progress(step, done, len(spans))
-                if done + 2 * workers < len(spans):
-                    ahead.append(pool.submit(read, spans[done + 2 * workers]))
+                ahead += [pool.submit(read, span) for span in spans[done + _PIECES_AHEAD :][:1]]
                 yield ahead.pop(0).result()
         self._repository.progress(step, len(spans), len(spans))
 

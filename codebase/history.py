@@ -169,6 +169,9 @@ class History:
             )
         return self._turnover[position]
 
+    def prepare_removals(self, since: int, meanwhile: Callable[[], object]) -> None:
+        self._ask(lambda index: index.add_words(since, meanwhile))
+
     def removals(self, text: str, since: int) -> list[Change]:
         """Changes to code, from `since` on, that may have removed a line with `text` in it."""
         return [change for change, _ in self._removals(text, since)]

@@ -25,6 +25,9 @@ class WordIndex:
         self._vocabulary = ""
         self.files_with = lru_cache(_ANSWERS_AT_HAND)(self._files_with)
 
+    def prepare(self) -> None:
+        self._cache.recovering(self._current_paths)
+
     def _files_with(self, text: str) -> list[str]:
         """The files that have every word of `text`, in any order or letter case."""
 

@@ -18,13 +18,16 @@ from memvet.codebase.filetypes import is_test
 from memvet.codebase.languages import can_parse
 from memvet.codebase.repository import Repository
 from memvet.memories.discovery import load_memories
+from memvet.memories.model import DOCTRINE_STORE
 from memvet.memories.settings import load_settings
 
 
 def memory_files(folder: Path) -> list[str]:
+    """A store goes by its folder, since docrot takes minutes over hundreds of arguments."""
     with Repository(folder) as repository:
         snapshot = repository.working_tree()
-        return sorted({m.file for m in load_memories(snapshot, load_settings(snapshot)).memories})
+        files = {m.file for m in load_memories(snapshot, load_settings(snapshot)).memories}
+    return sorted({DOCTRINE_STORE if f.startswith(DOCTRINE_STORE) else f for f in files})
 
 
 def recently_changed(folder: Path, count: int) -> list[Path]:

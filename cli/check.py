@@ -5,11 +5,9 @@ import importlib
 import os
 import sys
 from datetime import date
+from functools import partial
+from types import ModuleType
 
-from ..checks.audit import survey
-from ..checks.baseline import BASELINE, plan_baseline
-from ..checks.fetching import fetch_history
-from ..checks.gate import fix_all, run_gate
 from ..checks.policy import Outcome, Policy
 from ..codebase.errors import MemvetError
 from ..codebase.plurals import counted
@@ -58,7 +56,9 @@ def run(args: argparse.Namespace) -> int:
     today = now(args).date()
     with open_repository() as repository:
         repository.processes = _processes()
-        snapshot = repository.working_tree()
+        snapshot = repository.working_tree(partial(_load, "..checks.gate"))
+        from ..checks.gate import run_gate
+
         paths = tuple(_from_root(snapshot, path) for path in args.paths)
         paths = () if "." in paths else paths
         policy = Policy(args.base, args.severity, args.fail_on, paths, args.all, args.outside)
@@ -69,9 +69,13 @@ def run(args: argparse.Namespace) -> int:
             return _show_fixes(outcome, today, as_json=args.format == "json")
         if args.fix:
             outcome = _fix(outcome, today)
-        print(importlib.import_module(f".reports.{args.format}", __package__).render(outcome))
+        print(_load(f".reports.{args.format}").render(outcome))
     _explain(outcome)
     return outcome.exit_code
+
+
+def _load(module: str) -> ModuleType:
+    return importlib.import_module(module, __package__)
 
 
 def _processes() -> int:
@@ -91,6 +95,9 @@ def _refuse_conflicts(args: argparse.Namespace) -> None:
 
 
 def _write_baseline(snapshot: Snapshot) -> Snapshot:
+    from ..checks.audit import survey
+    from ..checks.baseline import BASELINE, plan_baseline
+    from ..checks.fetching import fetch_history
     from ..memories.writer import apply_plan, refuse_ignored
 
     report = survey(snapshot).report
@@ -107,6 +114,7 @@ def _write_baseline(snapshot: Snapshot) -> Snapshot:
 
 
 def _fix(outcome: Outcome, today: date) -> Outcome:
+    from ..checks.gate import fix_all
     from ..memories.writer import apply_plan
 
     planned, afterwards = fix_all(outcome, today)
@@ -118,6 +126,7 @@ def _fix(outcome: Outcome, today: date) -> Outcome:
 
 
 def _show_fixes(outcome: Outcome, today: date, as_json: bool) -> int:
+    from ..checks.gate import fix_all
     from .reports import json, patch
 
     diff = patch.unified(outcome.snapshot, fix_all(outcome, today)[0])

@@ -86,17 +86,18 @@ class Cache:
         value = self._unsaved.get(name) or self.recovering(
             lambda: (self.db.execute(query, (name,)).fetchone() or (b"",))[0]
         )
-        if not isinstance(value, bytes) or value[:4] != _checksum(name, value[4:]):
+        if not isinstance(value, bytes) or value[-4:] != _checksum(name, memoryview(value)[:-4]):
             return None
         try:
-            return thaw(value[4:])
+            # Unpickling stops short of the checksum.
+            return thaw(value)
         except (pickle.UnpicklingError, AttributeError, ImportError, TypeError):
             # Written by a release whose types had another shape.
             return None
 
     def put(self, key: str, value: object) -> None:
         name, data = os.fsencode(key), freeze(value)
-        self._unsaved[name] = _checksum(name, data) + data
+        self._unsaved[name] = data + _checksum(name, data)
         if len(self._unsaved) >= _MAX_UNSAVED:
             self.save()
 
@@ -149,7 +150,7 @@ class Cache:
     def _connect(self, path: str) -> sqlite3.Connection:
         db = sqlite3.connect(path, timeout=20, isolation_level=None, check_same_thread=False)
         db.executescript(
-            "PRAGMA journal_mode = WAL; PRAGMA synchronous = OFF;"
+            "PRAGMA page_size = 16384; PRAGMA journal_mode = WAL; PRAGMA synchronous = OFF;"
             "CREATE TABLE IF NOT EXISTS memo (key BLOB PRIMARY KEY, value BLOB);"
         )
         return db
@@ -160,5 +161,5 @@ class Cache:
                 os.remove(self._path + suffix)
 
 
-def _checksum(key: bytes, data: bytes) -> bytes:
+def _checksum(key: bytes, data: bytes | memoryview) -> bytes:
     return zlib.crc32(data, zlib.crc32(key)).to_bytes(4)

@@ -11,8 +11,7 @@ from typing import NamedTuple
 
 from .cache import freeze, thaw
 
-# The index is built again once this share of it has been added since the last time.
-_UNORDERED_SHARE = 1 / 16
+_AMENDED_SHARE = 1 / 4
 _CHECKSUM_BITS = 0xFFFFFFFF
 
 
@@ -32,11 +31,17 @@ class Entry(NamedTuple):
 
 class Packed(NamedTuple):
     entries: dict[int, bytes]
-    # Pairs of a cause and the id of a result that has or once had it.
+    # Pairs of a cause and the id of a result that has or once had it, in order.
     causes: bytes = b""
     effects: bytes = b""
-    # So many of the first pairs are in order.
-    ordered: int = 0
+
+
+class Amendments(NamedTuple):
+    """What has changed since the packing, which is all that most runs have to write."""
+
+    # Empty for a result that was dropped.
+    entries: dict[int, bytes]
+    effects: dict[int, list[int]]
 
 
 def as_cause(result: int) -> int:
@@ -46,12 +51,16 @@ def as_cause(result: int) -> int:
 class Ledger:
     """Results go by 64-bit ids."""
 
-    def __init__(self, packed: Packed) -> None:
-        self.entries, self._ordered = packed.entries, packed.ordered
-        self._causes, self._effects = array("I", packed.causes), array("Q", packed.effects)
-        self._later: defaultdict[int, list[int]] = defaultdict(list)
-        for index in range(self._ordered, len(self._causes)):
-            self._later[self._causes[index]].append(self._effects[index])
+    def __init__(self, packed: Packed, amendments: Amendments) -> None:
+        self.entries, self.amendments = dict(packed.entries), amendments
+        self._causes, self._effects = (
+            memoryview(packed.causes).cast("I"),
+            memoryview(packed.effects).cast("Q"),
+        )
+        for result, entry in amendments.entries.items():
+            self.entries[result] = entry
+            if not entry:
+                del self.entries[result]
 
     def __contains__(self, result: int) -> bool:
         return result in self.entries
@@ -62,47 +71,53 @@ class Ledger:
 
     def put(self, result: int, entry: Entry, earlier: Entry | None) -> None:
         plain = (entry.name, entry.value, entry.keys.tobytes(), entry.sources.tobytes())
-        self.entries[result] = freeze(plain)
-        self._index(result, entry.causes - earlier.causes if earlier else entry.causes)
+        self.entries[result] = self.amendments.entries[result] = freeze(plain)
+        # With nothing packed, a packing is due, and indexes them all.
+        if self._causes:
+            for cause in entry.causes - earlier.causes if earlier else entry.causes:
+                self.amendments.effects.setdefault(cause, []).append(result)
 
     def pop(self, result: int) -> Entry:
         entry = self[result]
         del self.entries[result]
+        self.amendments.entries[result] = b""
         return entry
 
     def adopt(self, entries: dict[int, bytes]) -> None:
-        for result in entries.keys() - self.entries.keys():
-            self.entries[result] = entries[result]
-            self._index(result, self[result].causes)
+        """Only while nothing is packed."""
+        self.entries = entries | self.entries
 
     def reached_by(self, causes: Iterable[int]) -> set[int]:
         """At least the results that had one of these causes when the ledger was opened."""
         found: set[int] = set()
         for cause in causes:
-            start = bisect_left(self._causes, cause, hi=self._ordered)
-            end = bisect_right(self._causes, cause, start, self._ordered)
-            found.update(self._effects[start:end], self._later.get(cause, ()))
-        return found & self.entries.keys()
+            start = bisect_left(self._causes, cause)
+            end = bisect_right(self._causes, cause, start)
+            found.update(self._effects[start:end], self.amendments.effects.get(cause, ()))
+        return {result for result in found if result in self.entries}
+
+    @property
+    def needs_packing(self) -> bool:
+        entries, effects = self.amendments
+        return (
+            not self._causes
+            or len(entries) > len(self.entries) * _AMENDED_SHARE
+            or sum(map(len, effects.values())) > len(self._causes) * _AMENDED_SHARE
+        )
 
     def pack(self, wanted: Iterable[int] | None) -> Packed:
-        """Now and then, the results that `wanted` does not rest on are dropped."""
-        if len(self._causes) - self._ordered > len(self._causes) * _UNORDERED_SHARE:
-            self._rebuild(list(self.entries if wanted is None else wanted))
-        return Packed(self.entries, self._causes.tobytes(), self._effects.tobytes(), self._ordered)
-
-    def _index(self, result: int, causes: set[int]) -> None:
-        self._causes.extend(causes)
-        self._effects.extend([result] * len(causes))
-
-    def _rebuild(self, wanted: list[int]) -> None:
+        """The results that `wanted` does not rest on are dropped."""
+        pending = list(self.entries if wanted is None else wanted)
         kept: dict[int, bytes] = {}
-        del self._causes[:], self._effects[:]
-        while wanted:
-            if (result := wanted.pop()) not in kept:
+        effects: defaultdict[int, list[int]] = defaultdict(list)
+        while pending:
+            if (result := pending.pop()) not in kept:
                 kept[result], entry = self.entries[result], self[result]
-                self._index(result, entry.causes)
-                wanted += entry.sources
-        order = sorted(range(len(self._causes)), key=self._causes.__getitem__)
-        self._causes = array("I", map(self._causes.__getitem__, order))
-        self._effects = array("Q", map(self._effects.__getitem__, order))
-        self.entries, self._ordered = kept, len(order)
+                for cause in entry.causes:
+                    effects[cause].append(result)
+                pending += entry.sources
+        causes, results = array("I"), array("Q")
+        for cause in sorted(effects):
+            causes.extend([cause] * len(effects[cause]))
+            results.extend(effects[cause])
+        return Packed(kept, causes.tobytes(), results.tobytes())

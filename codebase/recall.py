@@ -1,54 +1,21 @@
 """Results of an earlier run, kept for as long as nothing that they looked at has changed."""
 
 import hashlib
-import os
 from array import array
 from collections.abc import Callable, Hashable
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, TypeVar
 
 from .cache import freeze, thaw
 from .errors import Unreadable
-from .ledger import Entry, Ledger, Packed, as_cause
+from .ledger import Amendments, Entry, Ledger, Packed, as_cause
+from .runs import Edit, Run, Runs
 from .snapshot import Snapshot
 from .touches import PATTERN_KINDS, change_keys, checksums, patterns_touched
 
 T = TypeVar("T")
 
-# A daemon, a working tree and a merge base each keep a run of their own.
-_SLOTS = 4
 # Beyond this many changes, starting again is as quick as working out what they touched.
 _MAX_CHANGES = 2000
-
-
-class _Edit(NamedTuple):
-    blob: str | None
-    keys: frozenset[str]
-
-
-class _Run(NamedTuple):
-    version: str
-    commit: str
-    edits: dict[str, _Edit]
-    inputs: dict[str, str]
-    results: Packed
-    patterns: set[str]
-
-
-# The run that this process last read or saved, by its mark: a server need not thaw it each time.
-_LATEST: dict[bytes | None, _Run] = {}
-
-
-def _kept(mark: bytes | None, run: _Run) -> _Run:
-    """Keeps a copy, since whoever has `run` goes on to change it."""
-    _LATEST.clear()
-    if mark:
-        _LATEST[mark] = _copied(run)
-    return run
-
-
-def _copied(run: _Run) -> _Run:
-    results = run.results._replace(entries=dict(run.results.entries))
-    return run._replace(results=results, patterns=set(run.patterns))
 
 
 class Recall:
@@ -68,15 +35,14 @@ class Recall:
         self._snapshot = snapshot
         self._inputs = inputs
         self._redo = redo
-        self._cache = snapshot.repository.cache
         self.version = version + snapshot.repository.boundary
-        self._commits: list[str] = self._cache.get("runs") or [""] * _SLOTS
-        earlier = self._earlier_run()
+        self._runs = Runs(snapshot)
+        earlier = self._runs.nearest(self.version)
         same_commit = earlier.edits if earlier and earlier.commit == snapshot.commit else {}
         self._edits = {path: self._edit(path, same_commit) for path in snapshot.uncommitted}
         self._changed = not earlier or earlier[1:4] != (snapshot.commit, self._edits, inputs)
         self._patterns = earlier.patterns if earlier else set[str]()
-        self._ledger = Ledger(Packed({}))
+        self._ledger = Ledger(Packed({}), Amendments({}, {}))
         # Results that a change has put out of date, and those that rest on one of them.
         self._outdated: dict[int, Entry] = {}
         self._doubtful: set[int] = set()
@@ -84,8 +50,9 @@ class Recall:
         self._altered: set[int] = set()
         self._values: dict[Hashable, tuple[int, Any]] = {}
         self._under_way: list[tuple[set[str], dict[int, None]]] = [(set(), {})]
-        if earlier and (touched := self._touched_since(earlier)) is not None:
-            self._ledger = Ledger(earlier.results)
+        touched = self._touched_since(earlier) if earlier else None
+        if touched is not None and (ledger := self._runs.results()):
+            self._ledger = ledger
             self._set_aside(checksums(touched | patterns_touched(touched, self._patterns)))
         self.is_first_run = not (self._ledger.entries or self._outdated)
 
@@ -109,6 +76,7 @@ class Recall:
     def adopt(self, entries: dict[int, bytes], patterns: set[str]) -> None:
         """Take in what another process `exported`. Both must have started with no results."""
         self._ledger.adopt(entries)
+        self._changed = True
         self._patterns |= patterns
 
     def save(self, drop_unused: bool) -> None:
@@ -117,17 +85,9 @@ class Recall:
             return
         for result in list(self._doubtful):
             self._is_sound(result, may_redo=False)
-        commit, commits = self._snapshot.commit, self._commits
-        if commit not in commits:
-            turn: int = self._cache.get("next run") or 0
-            commits[turn] = commit
-            self._cache.put("runs", commits)
-            self._cache.put("next run", (turn + 1) % _SLOTS)
-        results = self._ledger.pack(self._under_way[0][1] if drop_unused else None)
-        run = _Run(self.version, commit, self._edits, self._inputs, results, self._patterns)
-        self._cache.put(f"run {commits.index(commit)}", run)
-        self._cache.put(f"mark {commits.index(commit)}", mark := os.urandom(8))
-        _kept(mark, run)
+        ledger, wanted = self._ledger, self._under_way[0][1] if drop_unused else None
+        run = Run(self.version, self._snapshot.commit, self._edits, self._inputs, self._patterns)
+        self._runs.save(run, ledger.pack(wanted) if ledger.needs_packing else ledger.amendments)
 
     def _work(self, result: int, name: Hashable, compute: Callable[[], T]) -> T:
         self._under_way.append((set(), {}))
@@ -179,21 +139,7 @@ class Recall:
         finally:
             self._under_way.pop()
 
-    def _earlier_run(self) -> _Run | None:
-        """The run at this commit, else the one at its nearest first-parent ancestor."""
-        commit: str | None = self._snapshot.commit
-        if commit not in self._commits:
-            places = ((self._snapshot.history.position_of(c), c) for c in self._commits if c)
-            commit = max(((at, c) for at, c in places if at is not None), default=(0, None))[1]
-        if not commit:
-            return None
-        slot = self._commits.index(commit)
-        mark = self._cache.get(f"mark {slot}")
-        latest = _LATEST.get(mark)
-        run: _Run | None = _copied(latest) if latest else self._cache.get(f"run {slot}")
-        return _kept(mark, run) if run and run[:2] == (self.version, commit) else None
-
-    def _touched_since(self, run: _Run) -> set[str] | None:
+    def _touched_since(self, run: Run) -> set[str] | None:
         if not self._changed:
             return set()
         touched = {key for key, _ in run.inputs.items() ^ self._inputs.items()}
@@ -211,9 +157,9 @@ class Recall:
                     touched |= change_keys(self._snapshot, path, old, new, committed=True)
         return touched
 
-    def _edit(self, path: str, known: dict[str, _Edit]) -> _Edit:
+    def _edit(self, path: str, known: dict[str, Edit]) -> Edit:
         old, new = self._snapshot.uncommitted[path], self._snapshot.files.get(path)
         if path in known and known[path].blob == new:
             return known[path]
         keys = change_keys(self._snapshot, path, old, new, committed=False)
-        return _Edit(new, frozenset(keys))
+        return Edit(new, frozenset(keys))

@@ -75,11 +75,14 @@ class Repository:
     def at(self, ref: str) -> Snapshot:
         return commit_snapshot(self, self._commit(ref))
 
-    def working_tree(self) -> Snapshot:
-        """HEAD with every uncommitted change, and the untracked files that are not ignored."""
+    def working_tree(self, meanwhile: Callable[[], object] = lambda: None) -> Snapshot:
+        """HEAD with every uncommitted change, and the untracked files that are not ignored.
+
+        `meanwhile` is other work, to be done while git looks at the files.
+        """
         if self.bare:
             raise MemvetError(f"{self.root} has no working tree; run memvet in a checkout")
-        return working_snapshot(self, self._commit("HEAD"))
+        return working_snapshot(self, self._commit("HEAD"), meanwhile)
 
     def close(self) -> None:
         self.git.close()

@@ -5,7 +5,7 @@ import os
 import posixpath
 import stat
 import time
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -132,11 +132,15 @@ class Snapshot:
             self.links.discard(path)
 
 
-def commit_snapshot(repository: "Repository", commit: str) -> Snapshot:
-    snapshot = Snapshot(repository, commit)
+def commit_snapshot(
+    repository: "Repository", commit: str, meanwhile: Callable[[], object] = lambda: None
+) -> Snapshot:
+    snapshot, git = Snapshot(repository, commit), repository.git
     start = len("100644 blob ")
     end = start + len(commit)
-    entries = split_names(repository.git.run("ls-tree", "-r", "-z", "--full-tree", commit))
+    with git.start("ls-tree", "-r", "-z", "--full-tree", commit) as listing:
+        meanwhile()
+        entries = split_names(git.finish(listing))
     snapshot.files = {entry[end + 1 :]: entry[start:end] for entry in entries}
     for entry in [entry for entry in entries if entry[1] != "0"]:
         path = entry.partition("\t")[2]
@@ -148,14 +152,16 @@ def commit_snapshot(repository: "Repository", commit: str) -> Snapshot:
     return snapshot
 
 
-def working_snapshot(repository: "Repository", commit: str) -> Snapshot:
+def working_snapshot(
+    repository: "Repository", commit: str, meanwhile: Callable[[], object]
+) -> Snapshot:
     git = repository.git
     git.disable_filters()
     with (
         git.start("ls-files", "-z", "--others", "--exclude-standard") as untracked,
         git.start("diff-index", "-z", "--name-only", "--ignore-submodules", commit, "--") as edited,
     ):
-        snapshot = commit_snapshot(repository, commit)
+        snapshot = commit_snapshot(repository, commit, meanwhile)
         _add_edits(snapshot, split_names(git.finish(edited)))
         for path in split_names(git.finish(untracked)):
             # A nested repository is listed as its folder.

@@ -2,7 +2,8 @@
 
 import re
 from collections import defaultdict
-from functools import lru_cache
+from collections.abc import Iterable
+from functools import cache, cached_property, lru_cache
 from itertools import islice
 
 from .cache import code_version
@@ -19,23 +20,29 @@ class WordIndex:
     def __init__(self, snapshot: Snapshot) -> None:
         self._snapshot = snapshot
         self._cache = snapshot.repository.cache
-        version = code_version("codebase/word_index.py", "codebase/words.py")
+        version = code_version(
+            "codebase/word_index.py", "codebase/words.py", "codebase/filetypes.py"
+        )
         self._blobs, self._words = f"blobs_{version}", f"words_{version}"
-        self._paths: tuple[int, dict[int, list[str]]] | None = None
+        self._indexed_generation: int | None = None
         self._vocabulary = ""
+        self._paths_of = cache(self._find_paths)
         self.files_with = lru_cache(_ANSWERS_AT_HAND)(self._files_with)
 
     def prepare(self) -> None:
-        self._cache.recovering(self._current_paths)
+        self._cache.recovering(self._index)
 
     def _files_with(self, text: str) -> list[str]:
         """The files that have every word of `text`, in any order or letter case."""
 
         def find() -> list[str]:
-            paths = self._current_paths()
-            query = f"SELECT rowid FROM {self._words} WHERE {self._words} MATCH ?"
+            self._index()
+            query = (
+                f"SELECT id FROM {self._blobs} WHERE rowid IN"
+                f" (SELECT rowid FROM {self._words} WHERE {self._words} MATCH ?)"
+            )
             rows = self._cache.db.execute(query, (word_query(text),))
-            return sorted(path for (row,) in rows if row in paths for path in paths[row])
+            return sorted(path for (key,) in rows for path in self._paths_of(key))
 
         return self._cache.recovering(find)
 
@@ -51,7 +58,7 @@ class WordIndex:
 
     def _read_vocabulary(self) -> str:
         """Of every blob ever indexed."""
-        self._current_paths()
+        self._index()
         table = f"temp.vocabulary_{self._words}"
         self._cache.db.execute(
             f"CREATE VIRTUAL TABLE IF NOT EXISTS {table} USING fts5vocab(main, {self._words}, row)"
@@ -59,28 +66,44 @@ class WordIndex:
         words = self._cache.db.execute(f"SELECT group_concat(term, ' ') FROM {table}").fetchone()[0]
         return f" {words or ''} "
 
-    def _current_paths(self) -> dict[int, list[str]]:
-        if not self._paths or self._paths[0] != self._cache.generation:
-            self._paths = (self._cache.generation, self._index_snapshot())
-        return self._paths[1]
+    def _find_paths(self, key: str) -> list[str]:
+        paths, links = self._by_blob.get(key[:-1], ()), self._snapshot.links
+        return [path for path in paths if _key(path, key[:-1]) == key and path not in links]
 
-    def _index_snapshot(self) -> dict[int, list[str]]:
-        db = self._cache.db
+    @cached_property
+    def _by_blob(self) -> dict[str, list[str]]:
+        paths: defaultdict[str, list[str]] = defaultdict(list)
+        for path, blob in self._snapshot.files.items():
+            paths[blob].append(path)
+        return paths
+
+    def _index(self) -> None:
+        if self._indexed_generation == self._cache.generation:
+            return
+        db, snapshot = self._cache.db, self._snapshot
         db.execute(f"CREATE TABLE IF NOT EXISTS {self._blobs} (id TEXT UNIQUE)")
         db.execute(f"CREATE VIRTUAL TABLE IF NOT EXISTS {self._words} USING {WORD_TABLE}")
-        # Data files are left out by size, so a blob's row depends on how it is used.
-        files: defaultdict[str, list[str]] = defaultdict(list)
-        for path, blob in self._snapshot.files.items():
-            if is_code(path) and path not in self._snapshot.links:
-                files[blob + ("p" if is_program(path) else "s")].append(path)
-        rows = dict(db.execute(f"SELECT id, rowid FROM {self._blobs}").fetchall())
-        new = [key for key in files if key not in rows]
+        edited = [(path, snapshot.files.get(path)) for path in snapshot.uncommitted]
+        self._add(key for file in edited if (key := _key(*file)) and not self._has(key))
+        # A row without words, named after a commit, says that all of its files are here.
+        if not self._has(snapshot.commit):
+            known = {key for (key,) in db.execute(f"SELECT id FROM {self._blobs}")}
+            committed = (snapshot.files | snapshot.uncommitted).items()
+            self._add(key for file in committed if (key := _key(*file)) and key not in known)
+            self._insert({snapshot.commit: ""})
+        self._indexed_generation = self._cache.generation
+
+    def _has(self, key: str) -> bool:
+        query = f"SELECT 1 FROM {self._blobs} WHERE id = ?"
+        return bool(self._cache.db.execute(query, (key,)).fetchall())
+
+    def _add(self, keys: Iterable[str]) -> None:
+        new = list(dict.fromkeys(keys))
         for done in range(0, len(new), _BLOBS_PER_WRITE):
             self._snapshot.repository.progress("reading code", done, len(new))
             batch = {key: self._read(key) for key in new[done : done + _BLOBS_PER_WRITE]}
-            rows |= self._insert({key: words for key, words in batch.items() if words is not None})
+            self._insert({key: words for key, words in batch.items() if words is not None})
         self._snapshot.repository.progress("reading code", len(new), len(new))
-        return {rows[key]: paths for key, paths in files.items() if key in rows}
 
     def _read(self, key: str) -> str | None:
         try:
@@ -89,17 +112,16 @@ class WordIndex:
             return None
         return as_row(indexed_words(content, is_program=key[-1] == "p"))
 
-    def _insert(self, batch: dict[str, str]) -> dict[str, int]:
-        rows: dict[str, int] = {}
+    def _insert(self, batch: dict[str, str]) -> None:
         with self._cache.transaction() as db:
             for key, words in batch.items():
+                added = db.execute(f"INSERT OR IGNORE INTO {self._blobs} VALUES (?)", (key,))
                 # Another run may have got here first.
-                added = db.execute(
-                    f"INSERT OR IGNORE INTO {self._blobs} VALUES (?)", (key,)
-                ).rowcount
-                find = f"SELECT rowid FROM {self._blobs} WHERE id = ?"
-                rows[key] = db.execute(find, (key,)).fetchone()[0]
-                if added:
+                if added.rowcount:
                     add = f"INSERT INTO {self._words} (rowid, words) VALUES (?, ?)"
-                    db.execute(add, (rows[key], words))
-        return rows
+                    db.execute(add, (added.lastrowid, words))
+
+
+def _key(path: str, blob: str | None) -> str | None:
+    """Data files are left out by size, so a blob's row depends on how it is used."""
+    return blob + ("p" if is_program(path) else "s") if blob and is_code(path) else None

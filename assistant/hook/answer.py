@@ -2,14 +2,14 @@
 
 import os
 from datetime import date
+from importlib import import_module
 
 from ...codebase.errors import MemvetError
 from ...codebase.repository import Repository
 from .deadline import Deliver, turn, within
-from .events import Event, read_event, reply
+from .events import Event, from_root, read_event, reply
 from .message import capped
-from .news import news
-from .session import load_session, save_session
+from .session import Session, load_session, save_session
 
 _START_SECONDS = 10
 _TOOL_SECONDS = 4
@@ -38,7 +38,7 @@ def respond(event: Event, today: date, deliver: Deliver) -> None:
 def _speak(repository: Repository, event: Event, today: date, deliver: Deliver) -> None:
     before = load_session(repository, event)
     try:
-        context, session = news(repository, event, before, today)
+        context, session = _news(repository, event, before, today)
     except Exception as error:
         cause = error if isinstance(error, MemvetError | OSError) else repr(error)
         complaint = f"memvet could not check this repository's memories: {cause}"
@@ -46,3 +46,14 @@ def _speak(repository: Repository, event: Event, today: date, deliver: Deliver) 
         session = before._replace(complaint=complaint)
     context = capped(f"{before.unsent}\n\n{context}".strip())
     save_session(repository, event, session._replace(unsent="" if deliver(context) else context))
+
+
+def _news(
+    repository: Repository, event: Event, before: Session, today: date
+) -> tuple[str, Session]:
+    if event.only_reads and all(from_root(repository, p) in before.paths for p in event.paths):
+        return "", before
+    snapshot = repository.working_tree(lambda: import_module(".news", __package__))
+    from .news import news
+
+    return news(snapshot, event, before, today)

@@ -8,6 +8,8 @@ import os
 import re
 from typing import Any, NamedTuple, cast
 
+from ...codebase.repository import Repository
+
 _MAX_PATHS = 50
 _PATH_KEYS = ("file_path", "notebook_path", "filePath", "path")
 _PATCHED_FILE = re.compile(r"^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)$", re.MULTILINE)
@@ -80,3 +82,7 @@ def _as_object(value: object) -> dict[str, Any]:
 
 def _text(fields: dict[str, Any], *keys: str) -> str:
     return next((value for key in keys if isinstance(value := fields.get(key), str) and value), "")
+
+
+def from_root(repository: Repository, location: str) -> str:
+    return os.path.relpath(os.path.realpath(location), repository.root)

@@ -1,6 +1,5 @@
 """What an assistant has not yet been told: at the start, about a file, and after a change."""
 
-import os
 import re
 from collections.abc import Sequence
 from datetime import date
@@ -8,16 +7,14 @@ from functools import cached_property
 
 from ...checks.audit import Report, audit, survey
 from ...checks.baseline import Known, new_findings
-from ...checks.context import context_text, get_context
 from ...checks.findings import Finding
-from ...codebase.repository import Repository
+from ...codebase.snapshot import Snapshot
 from ...memories.catalog import Catalog
 from ...memories.fields import digest
 from ...memories.globs import covers, matches_any
 from ...memories.model import SEVERITIES, Memory
-from ...memories.retrieval import Query
 from ...tasks.waiting import read_waiting
-from .events import Event
+from .events import Event, from_root
 from .message import false_statements, tasks_waiting
 from .session import Session
 
@@ -26,12 +23,11 @@ _CLAUDE_LOADS = re.compile(r"(?:^|/)(?:(?:CLAUDE|AGENTS)[.\w]*\.md$|\.claude/)")
 _CURSOR_LOADS = re.compile(r"(?:^|/)(?:AGENTS\.md$|\.cursor)")
 
 
-def news(repository: Repository, event: Event, before: Session, today: date) -> tuple[str, Session]:
-    if event.only_reads and all(_from_root(repository, p) in before.paths for p in event.paths):
-        return "", before
-    look = _Look(repository, event, before)
+def news(snapshot: Snapshot, event: Event, before: Session, today: date) -> tuple[str, Session]:
+    look = _Look(snapshot, event, before)
     if event.starts_session:
-        parts = (look.loaded_at_start(), look.gaps(), tasks_waiting(read_waiting(repository)))
+        waiting = tasks_waiting(read_waiting(snapshot.repository))
+        parts = (look.loaded_at_start(), look.gaps(), waiting)
     else:
         parts = (look.just_broken(), look.loaded_with_files(), look.memories_of_files(today))
     return "\n\n".join(filter(None, parts)), look.session()
@@ -40,13 +36,13 @@ def news(repository: Repository, event: Event, before: Session, today: date) -> 
 class _Look:
     """One look at the working tree. Memories are read only if it or the files touched are new."""
 
-    def __init__(self, repository: Repository, event: Event, before: Session) -> None:
+    def __init__(self, snapshot: Snapshot, event: Event, before: Session) -> None:
         self._event, self._before = event, before
-        self._snapshot = snapshot = repository.working_tree()
+        self._snapshot = snapshot
         changed = sorted((path, snapshot.files.get(path)) for path in snapshot.uncommitted)
         self._tree = before.tree if event.only_reads else digest(snapshot.commit, changed)
         self._told = set(before.told)
-        named = dict.fromkeys(_from_root(repository, path) for path in event.paths)
+        named = dict.fromkeys(from_root(snapshot.repository, path) for path in event.paths)
         self._paths = tuple(p for p in named if p in snapshot.files and p not in before.paths)
         self._own_files = _CURSOR_LOADS if event.from_cursor else _CLAUDE_LOADS
 
@@ -59,7 +55,7 @@ class _Look:
         return Session(known, self._tree, paths, frozenset(self._told))
 
     def loaded_at_start(self) -> str:
-        folder = _from_root(self._snapshot.repository, self._event.folder)
+        folder = from_root(self._snapshot.repository, self._event.folder)
         loaded = {
             memory.id
             for memory in self._catalog.memories
@@ -102,6 +98,9 @@ class _Look:
     def memories_of_files(self, today: date) -> str:
         if not self._paths:
             return ""
+        from ...checks.context import context_text, get_context
+        from ...memories.retrieval import Query
+
         skip = {
             memory.id
             for memory in self._catalog.memories
@@ -137,10 +136,6 @@ class _Look:
             and not _applies_everywhere(memory)
             and any(_applies(memory, path) for path in self._paths)
         )
-
-
-def _from_root(repository: Repository, location: str) -> str:
-    return os.path.relpath(os.path.realpath(location), repository.root)
 
 
 def _contradictions(report: Report) -> list[Finding]:

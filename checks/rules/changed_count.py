@@ -13,9 +13,11 @@ from collections.abc import Iterator
 
 from ..case import Case
 from ..shapes.counts import Count, counts_in, singulars
-from ..shapes.members import counted, fold, owners_named, types
+from ..shapes.members import counted, types
+from ..shapes.owners import owners_named
 from ..shapes.timeline import State, Timeline, state_in
 from ..symbols.parts import Defined
+from ..symbols.spelling import fold
 from ..verdicts import Broken, Doubted, Holds, Verdict
 
 _VARIANT_NOUNS = "variant member value kind type state case option".split()

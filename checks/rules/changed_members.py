@@ -18,8 +18,9 @@ from ..case import Case
 from ..reading.statement import CODE_MASK, Mention
 from ..shapes.lists import listings
 from ..shapes.matches import Match, best_match, lives_on
-from ..shapes.members import by_spelling, counted, fold
+from ..shapes.members import by_spelling, counted
 from ..shapes.timeline import State, Timeline
+from ..symbols.spelling import fold
 from ..verdicts import Broken, Doubted, Holds, Verdict
 
 _MAX_SHOWN = 4

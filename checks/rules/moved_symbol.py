@@ -18,10 +18,11 @@ from ...codebase.history import Change
 from ...codebase.languages import can_parse
 from ...codebase.words import line_of
 from ..case import Case
-from ..symbols.claims import NameClaim, parts_of
+from ..symbols.claims import NameClaim
 from ..symbols.parts import definitions_in, part_of
 from ..symbols.past import Loss, lost_definition, lost_use, successor
 from ..symbols.resolution import Named, belongs, is_home, named_in_files
+from ..symbols.spelling import parts_of
 from ..symbols.uses import (
     MAX_FILES,
     definitions,

@@ -15,8 +15,8 @@ from ...codebase.code import Code
 from ...codebase.filetypes import is_program, is_test
 from ...codebase.languages.model import Definition
 from ..case import Case
-from ..symbols.claims import parts_of
 from ..symbols.parts import Defined, definitions_in, shared_definitions
+from ..symbols.spelling import parts_of
 from ..symbols.uses import added_at, spellings
 from ..values.topics import is_telling
 from ..verdicts import Contradicted, Verdict

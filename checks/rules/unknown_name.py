@@ -21,8 +21,9 @@ from ..case import Case
 from ..packages.traces import package_names
 from ..reading.stance import stance
 from ..reading.statement import Mention
-from ..symbols.claims import NameClaim, is_stand_in, name_claims, parts_of
+from ..symbols.claims import NameClaim, is_stand_in, name_claims
 from ..symbols.parts import definitions_in
+from ..symbols.spelling import parts_of
 from ..symbols.uses import definitions, names_a_module, presence, presence_in, spellings
 from ..values.settings import is_read_by_parts
 from ..verdicts import Doubted, Verdict

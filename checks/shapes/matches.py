@@ -7,9 +7,11 @@ from ...codebase.code import Code
 from ...codebase.languages import without_comments
 from ..case import Case
 from ..symbols.parts import Defined
+from ..symbols.spelling import fold
 from ..symbols.uses import definitions
 from .lists import Listing
-from .members import by_spelling, counted, enums_with, fold, owners_named, types
+from .members import by_spelling, counted, enums_with, types
+from .owners import owners_named
 from .timeline import State, state_in
 
 _QUOTED_WORD = re.compile(rb"""["']([\w-]+)["']""")

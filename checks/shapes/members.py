@@ -3,34 +3,27 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from functools import lru_cache
 from itertools import islice
+from typing import TYPE_CHECKING
 
 from ...codebase.code import Code, shared
 from ...codebase.filetypes import is_test
 from ...codebase.languages import can_parse
 from ...codebase.languages.model import Definition, Kind, Outline
 from ...codebase.languages.outlines import outline_of_name, outline_of_variants
-from ..case import Case
-from ..reading.statement import Mention, Statement
-from ..symbols.claims import name_claims, parts_of
 from ..symbols.parts import Defined, definitions_in, shared_definitions
+from ..symbols.spelling import fold, parts_of
 from ..symbols.uses import definitions, definitions_now, definitions_outside_tests
-from .timeline import State
+
+if TYPE_CHECKING:
+    from .timeline import State
 
 _MAX_FILES_PARSED = 20
 _MAX_WORDS_SOUGHT = 8
-_MAX_OWNERS = 4
 _STRING = re.compile(r"""["':]([\w.-]+)["']?""")
 
 
-@lru_cache(1 << 14)
-def fold(name: str) -> str:
-    """Equal for `FullJob`, `FULL_JOB` and `full-job`."""
-    return "".join(parts_of(name))
-
-
-def counted(state: State) -> list[Definition]:
+def counted(state: "State") -> list[Definition]:
     """Its variants or, if it has none, its fields."""
     for kind in ("variant", "field"):
         if found := {m.name: m for m in state.members if m.kind == kind}:
@@ -49,26 +42,6 @@ def by_spelling(members: Iterable[Definition]) -> dict[str, Definition]:
             spellings += [name.removeprefix(owner), name.removesuffix(owner)]
             spellings += [fold(value[1])] if value else []
         found |= dict.fromkeys(filter(None, spellings), member)
-    return found
-
-
-def owners_named(case: Case, lead: Statement, items: Iterable[Mention] = ()) -> list[Defined]:
-    """The types that a statement, or the one that introduces it, names."""
-    listed = {item.text for item in items}
-    names = [
-        name
-        for statement in (lead, lead.previous, lead.parent)
-        for name in case.once(_type_names).get(statement, ())
-        if name not in listed
-    ]
-    return [d for name in [*dict.fromkeys(names)][:_MAX_OWNERS] for d in types(case.code, name)]
-
-
-def _type_names(case: Case) -> dict[Statement | None, list[str]]:
-    found: dict[Statement | None, list[str]] = {}
-    for claim in case.once(name_claims):
-        if (claim.alone or claim.distinctive) and claim.name[0].isupper():
-            found.setdefault(claim.mention.statement, []).append(claim.name)
     return found
 
 

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from ..case import Case
 from ..paths.claims import path_claims
 from ..reading.statement import Mention, Statement
+from .spelling import parts_of
 
 _CHAIN = re.compile(r"(?<![\w$/-])[A-Za-z_]\w*+(?:(?:\(\))?(?:::|[.#]|->)[A-Za-z_]\w*+)*+", re.A)
 _NAME = re.compile(r"\w+")
@@ -102,11 +103,6 @@ def _names_in(stretch: Mention) -> Iterator[NameClaim]:
             called = text.startswith("(", name.end())
             yield NameClaim(stretch.part(*name.span()), qualifier, called, alone)
             qualifier = None if called else qualifier if name[0] in _SELF else name[0]
-
-
-def parts_of(name: str) -> list[str]:
-    """The words of a name in any style, in lower case."""
-    return [part.lower() for part in re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+", name)]
 
 
 def share_a_word(left: str, right: str) -> bool:

@@ -11,8 +11,8 @@ from ...codebase.history import Change
 from ...codebase.languages import can_parse, language_of
 from ...codebase.languages.outlines import outline
 from .bodies import likeness, tokens
-from .claims import parts_of
 from .parts import Defined, definitions_in
+from .spelling import parts_of
 from .uses import definitions, definitions_now, presence, presence_in
 
 _MAX_CHANGES_READ = 60

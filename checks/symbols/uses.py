@@ -1,6 +1,7 @@
 """Whether the code has a name, and where it defines it. Comments prove nothing."""
 
 import re
+from zlib import crc32
 
 from ...codebase.code import Code, shared
 from ...codebase.filetypes import MODULE_ENDINGS, is_program, is_test
@@ -70,15 +71,24 @@ def _definitions(code: Code, name: str, beside: str | None, in_tests: bool) -> l
     paths = [path for path in code.files_with(f"{name} {beside or ''}") if can_parse(path)]
     if len(paths) > MAX_FILES:
         return None
-    words = words_in(name.encode())
-    homes = (p for p in paths if is_test(p) == in_tests and words <= _outer_words(code, p))
+    marks = _marks(words_in(name.encode()))
+    homes = (
+        path
+        for path in paths
+        if is_test(path) == in_tests and all(mark in _outer_words(code, path) for mark in marks)
+    )
     return [defined for path in homes for defined in definitions_now(code, path, name)]
 
 
 @shared
-def _outer_words(code: Code, path: str) -> set[bytes]:
+def _outer_words(code: Code, path: str) -> bytes:
     """Far more questions pass through a file than find an answer in it."""
-    return outer_words(path, code.content(path))
+    return b"".join(sorted(_marks(outer_words(path, code.content(path)))))
+
+
+def _marks(words: set[bytes]) -> list[bytes]:
+    """Every warm run loads them, so they are short. A false match only costs a parse."""
+    return [crc32(word).to_bytes(4)[:3] for word in words]
 
 
 @shared

@@ -10,7 +10,7 @@ from ...codebase.history import Change
 from ...codebase.languages import without_comments
 from ..case import Case
 from ..paths.moves import present_place
-from ..symbols.claims import parts_of
+from ..symbols.spelling import parts_of
 from ..symbols.uses import presence
 from ..verdicts import Broken
 from .quantities import Quantity, quantities, values_on, without_values

@@ -3,7 +3,7 @@
 import re
 
 from ..reading.statement import Statement
-from ..symbols.claims import parts_of
+from ..symbols.spelling import parts_of
 
 _EMPTY = frozenset(
     """the and for with from that this are not all any per via into when then than has

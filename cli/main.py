@@ -29,7 +29,7 @@ COMMANDS = {
     "memory": "add, find, edit and verify memories",
     "init": "set up settings, MCP and hooks for your assistants",
     "mcp": "serve assistants over MCP on standard input and output",
-    "hook": "answer a Claude Code hook",
+    "hook": "answer an editor's hook",
     "work": "let a headless assistant propose refreshes",
     "daemon": "audit on a schedule and serve the review page",
     "worker": "take audit jobs from a team server",

@@ -5,11 +5,11 @@ from collections import Counter
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
-from ...codebase.code import Code
+from ...codebase.code import Code, lasting
 from ...codebase.filetypes import is_test
 from ...codebase.history import Change
 from ...codebase.languages import can_parse, language_of
-from ...codebase.languages.outlines import outline
+from ...codebase.languages.outlines import new_definitions
 from .bodies import likeness, tokens
 from .parts import Defined, definitions_in
 from .spelling import parts_of
@@ -121,11 +121,11 @@ def _words_kept(old: str, new: str) -> int:
     return len(set(parts_of(old)) & set(parts_of(new)))
 
 
+@lasting
 def _new_definitions(code: Code, change: Change) -> list[Defined]:
-    earlier = code.fact(change.path, change.old, outline).definitions if change.old else ()
-    known = {definition.name for definition in earlier}
-    later = code.fact(change.path, change.new, outline).definitions if change.new else ()
-    return [Defined(change.path, change.new or "", d) for d in later if d.name not in known]
+    earlier, later = (code.content(change.path, blob) if blob else b"" for blob in change[2:])
+    found = new_definitions(change.path, later, earlier)
+    return [Defined(change.path, change.new or "", definition) for definition in found]
 
 
 def swapped_word(code: Code, name: str, changes: Iterable[Change]) -> str | None:

@@ -38,9 +38,25 @@ def outline_of_variants(path: str, content: bytes) -> Outline:
     return _outline(path, content, signs, lambda found: found.kind == "variant")
 
 
+def new_definitions(path: str, content: bytes, earlier: bytes) -> list[Definition]:
+    """Those with a name that an earlier version of the file did not define."""
+    if not can_parse(path):
+        return []
+    file, old = _file(suffix_of(path), content), _file(suffix_of(path), earlier)
+    found = _of_items(file, file.items_not_in(old), lambda _: True).definitions
+    names = {definition.name for definition in found}
+    names -= {d.name for d in _of_items(old, old.items_not_in(file), lambda _: True).definitions}
+    new = {
+        name
+        for name in names
+        if all(d.name != name for d in outline_of_name(path, earlier, name).definitions)
+    }
+    return [definition for definition in found if definition.name in new]
+
+
 class _File:
     def __init__(self, suffix: str, content: bytes) -> None:
-        self.suffix, self.layout = suffix, table_of(suffix).layout
+        self.suffix, self.content, self.layout = suffix, content, table_of(suffix).layout
         self.starts = item_starts(suffix, content, self.layout)
         self.items = [content[start:end] for start, end in pairwise(self.starts)]
 
@@ -52,6 +68,10 @@ class _File:
             if index not in found and self._is_outer(index, at):
                 found.add(index)
         return sorted(found)
+
+    def items_not_in(self, other: "_File") -> list[int]:
+        theirs = set(other.items)
+        return [index for index, item in enumerate(self.items) if item not in theirs]
 
     def _is_outer(self, index: int, at: int) -> bool:
         outer = outer_stretches(self.suffix, self.items[index], self.layout)
@@ -96,7 +116,11 @@ def _outline(
     if offsets is not None and not (offsets := _outside_comment_lines(content, offsets)):
         return Outline()
     file = _file(suffix_of(path), content)
-    items = file.items_at(offsets) if offsets else range(len(file.items))
+    return _of_items(file, file.items_at(offsets) if offsets else range(len(file.items)), wanted)
+
+
+def _of_items(file: _File, items: Iterable[int], wanted: Callable[[Definition], bool]) -> Outline:
+    content = file.content
     walks = {file.starts[index]: _walk_outer(file.suffix, file.items[index]) for index in items}
     if any(walked.incomplete for walked in walks.values()):
         # The layout may have misled.

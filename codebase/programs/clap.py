@@ -19,12 +19,17 @@ _NEW = {("Command", "new"), ("App", "new"), ("SubCommand", "with_name")}
 
 _BUILDER_SIGNS = (b"Arg::", b".subcommand", b"arg!", b"command!", b"clap::Command", b"clap::App")
 _TESTS = re.compile(rb"\n#\[cfg\(test\)\]\s*(?:#.*\s*)*mod tests \{(?:\r?\n(?!\}).*)*+\n?\}?")
+_DOC_LINE = re.compile(rb"\n[ \t]*+///.*")
 _ATTRIBUTES_ABOVE = re.compile(rb"(?:^[ \t]*#\[.*\n)+\Z", re.MULTILINE)
 
 _Settings = dict[str, str]
 
 
 class _Clap(Reader):
+    def skips(self, node: Node) -> bool:
+        # `_members` reads these.
+        return node.type in ("field_declaration_list", "enum_variant_list") or super().skips(node)
+
     def call(self, call: Call) -> Refs | None:
         owner, name, kind = call.receiver, call.name, call.qualifier.rpartition("::")[2]
         if (kind, name) in _NEW and "process" not in call.qualifier:
@@ -147,7 +152,8 @@ def _dashed(name: str) -> str:
 def read(path: str, content: bytes) -> Declarations:
     content = _TESTS.sub(lambda tests: b"\n" * tests[0].count(b"\n"), content)
     builds = any(sign in content for sign in _BUILDER_SIGNS)
-    return _Clap().read(parse(path, content if builds else _derived_items(content)))
+    telling = content if builds else _derived_items(content)
+    return _Clap().read(parse(path, _DOC_LINE.sub(b"\n", telling)))
 
 
 def _derived_items(content: bytes) -> bytes:

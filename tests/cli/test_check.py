@@ -10,7 +10,7 @@ from support.repos import Repo
 HEAVY = {
     *"alembic apscheduler asyncio dataclasses dramatiq git jinja2 logging mcp packaging".split(),
     *"pydantic pyromark rapidfuzz rich sqlalchemy starlette structlog tomlkit tomllib".split(),
-    *"tree_sitter wcmatch yaml".split(),
+    *"tree_sitter yaml".split(),
 }
 STORED = "---\ntitle: Entry\nseverity: high\n---\nIt starts in `src/main.py`.\n"
 

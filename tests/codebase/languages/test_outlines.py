@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 from memvet.codebase.languages import parse, table_of
 from memvet.codebase.languages.outlines import (
+    new_definitions,
     outer_words,
     outline,
     outline_of_name,
@@ -94,6 +95,17 @@ def test_every_way_of_reading_agrees_with_a_whole_parse(source):
         assert name.lower().encode() in outer_words(path, content)
     variants = tuple(definition for definition in found if definition.kind == "variant")
     assert outline_of_variants(path, content).definitions == variants
+
+
+@given(sources(), st.data())
+def test_new_definitions_are_those_that_the_earlier_version_lacks(source, data):
+    suffix, content = source
+    path = f"a.{suffix}"
+    kept = data.draw(st.lists(st.sampled_from(STATEMENTS[suffix]), max_size=4))
+    earlier = (HEADS.get(suffix, "") + "".join(kept)).encode()
+    known = {definition.name for definition in outline(path, earlier).definitions}
+    expected = [d for d in outline(path, content).definitions if d.name not in known]
+    assert without_bases(new_definitions(path, content, earlier)) == without_bases(expected)
 
 
 @pytest.mark.parametrize("suffix", STATEMENTS)

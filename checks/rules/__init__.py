@@ -2,6 +2,7 @@
 
 import importlib
 from collections.abc import Iterator
+from functools import cache
 from typing import TYPE_CHECKING, Protocol, cast
 
 if TYPE_CHECKING:
@@ -44,6 +45,7 @@ class Rule(Protocol):
     def check(self, case: "Case") -> "Iterator[Verdict]": ...
 
 
+@cache
 def load_rule(name: str) -> Rule:
     return cast(Rule, importlib.import_module(f".{name.replace('-', '_')}", __name__))
 

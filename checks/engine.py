@@ -17,8 +17,6 @@ if TYPE_CHECKING:
     from ..codebase.code import Code
 
 _STEP = "checking memories"
-# The first few load the rules and fill the indexes, which every process would otherwise repeat.
-_DONE_ALONE = 1
 _WORTH_SHARING = 12
 # Each process comes to hold its own copy of the listing and the indexes.
 _FILES_IN_ALL_PROCESSES = 200_000
@@ -44,13 +42,9 @@ class _Engine:
         repository = self._snapshot.repository
         tasks = self._tasks(only)
         if self._recall.is_first_run and len(tasks) >= _WORTH_SHARING:
-            self._code.prepare({m.file for m in self._memories if m.id in tasks}, _load_rules)
+            self._share_out(tasks)
         examinations: dict[str, Examination] = {}
         for done, (name, task) in enumerate(tasks.items()):
-            if done == _DONE_ALONE and (processes := self._processes(len(tasks))) > 1:
-                from ..codebase.crew import Crew
-
-                Crew(repository, self._recall, [*tasks.values()][done:]).run(processes, _STEP)
             repository.progress(_STEP, done, len(tasks))
             examinations[name] = self._with_file_digests(task())
         repository.progress(_STEP, len(tasks), len(tasks))
@@ -77,11 +71,15 @@ class _Engine:
                 tasks[memory.id] = partial(self._recall.result, name, work)
         return tasks
 
-    def _processes(self, memories: int) -> int:
-        if not self._recall.is_first_run or memories < _WORTH_SHARING:
-            return 1
+    def _share_out(self, tasks: dict[str, Callable[[], Examination]]) -> None:
+        """Puts the other cores to work on a first run."""
+        repository = self._snapshot.repository
+        self._code.prepare({m.file for m in self._memories if m.id in tasks}, _load_rules)
         room = round(_FILES_IN_ALL_PROCESSES / max(len(self._snapshot.files), 1))
-        return min(self._snapshot.repository.processes, room)
+        if (processes := min(repository.processes, room)) > 1:
+            from ..codebase.crew import Crew
+
+            Crew(repository, self._recall, [*tasks.values()]).run(processes, _STEP)
 
     def _redo(self, name: Hashable) -> None:
         if not isinstance(name, str):

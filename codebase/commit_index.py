@@ -135,8 +135,9 @@ class CommitIndex:
         return self._git.run(*FIRST_PARENT_LOG, *options, header, span, "--")
 
     def add_words(self, since: int, meanwhile: Callable[[], object] = lambda: None) -> None:
-        """`meanwhile` is other work for this thread, to be done if git has much to read."""
+        """`meanwhile` is other work for this thread, to be done while git reads."""
         if (since := max(since, 1)) >= self._worded_from:
+            meanwhile()
             return
         wanted = set(self.chain[since : self._worded_from])
         rows = self.select("SELECT n, id FROM commits WHERE NOT worded")
@@ -182,6 +183,7 @@ class CommitIndex:
     ) -> Iterator[R]:
         """`read` of each span, in order, with a few git processes at work ahead."""
         if len(spans) <= 1:
+            meanwhile()
             yield from map(read, spans)
             return
         from concurrent.futures import ThreadPoolExecutor

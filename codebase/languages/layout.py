@@ -47,9 +47,12 @@ class Stretch(NamedTuple):
 def item_starts(suffix: str, content: bytes, layout: Layout | None) -> list[int]:
     """Where each top-level statement starts, with its annotations, and then the file's end."""
     starts, line, in_code = [0], 0, 0
-    for found in _ITEM.finditer(content) if layout and layout.items else ():
+    if not layout or not layout.items:
+        return [0, len(content)]
+    for found in _ITEM.finditer(content):
         if (at := found.end()) > in_code:
-            if _ends_in_text(suffix, content[in_code:at]):
+            lines = content[in_code:at]
+            if (layout.braces or not _has_whole_strings(lines)) and _ends_in_text(suffix, lines):
                 in_code = end_of_text_at(suffix, content, in_code, at - 1) or at
                 continue
             starts += [] if content.startswith(_ANNOTATIONS, line) else [at]

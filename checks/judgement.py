@@ -69,7 +69,7 @@ def _same_fact(left: Finding, right: Finding) -> bool:
 
 def _level(case: Case, fault: _Fault) -> Level | None:
     if isinstance(fault, Doubted):
-        return "suspect" if _is_affirmed(fault.mention) else None
+        return "suspect" if stance(fault.mention) in ("asserted", "hedged") else None
     sure = fault.sure and not case.memory.tentative
     if isinstance(fault, Contradicted):
         return "contradiction" if sure else "suspect"

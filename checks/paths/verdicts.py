@@ -90,7 +90,7 @@ def _comes_and_goes(case: Case, path: str) -> bool:
     ):
         files += sum(bool(change.new) - bool(change.old) for change in changes)
         vanished += not files
-    return vanished >= _OFTEN
+    return vanished >= (_OFTEN if is_program(path) else _OFTEN - 1)
 
 
 def _may_be_made_at_run_time(case: Case, path: str) -> bool:

@@ -82,7 +82,7 @@ _PLAN = _words(
     r"|will (?:be )?(?:add|creat|introduc|live|mov|becom)\w*|to be (?:added|created|written)"
 )
 _TO_CREATE = re.compile(
-    r"\b(?:create[sd]?|creating|name it|named|called|a new|touch|mkdir(?: -p)?)"
+    r"\b(?:create[sd]?|creating|generates?|name it|named|called|a new|touch|mkdir(?: -p)?)"
     r"\s++(?:(?:an?|the|new|file|folder|directory|module|at)\s++)*+\[?$",
     re.IGNORECASE,
 )

@@ -7,7 +7,7 @@ milliseconds.
     The server listens on port 4170.    (DEFAULT_PORT is now 4655)
 
 A sample setting, such as `RETRIES=3` in a shell block, is no claim about the default. Where the
-line shares few words, or is gone with no successor, the finding is a suspect.
+line is gone with no successor, the finding is a suspect.
 """
 
 import re

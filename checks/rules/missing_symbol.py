@@ -91,7 +91,8 @@ def _lost(case: Case, claim: NameClaim, loss: Loss, in_strings: bool) -> Iterato
     # A module of that name went too, and a field that is spelled like it is beside the point.
     if definition.kind == "field" and not claim.qualifier and case.code.once_had_stem(claim.name):
         return
-    if is_read_by_parts(case.code, claim.name):
+    defining = _DEFINING.search(mention.before)
+    if is_read_by_parts(case.code, claim.name) or (defining and definition.kind != "function"):
         return
     heir = successor(case.code, loss)
     if heir and not heir.proven and not share_a_word(claim.name, heir.defined.definition.name):
@@ -99,7 +100,7 @@ def _lost(case: Case, claim: NameClaim, loss: Loss, in_strings: bool) -> Iterato
     renamed_type = bool(heir) and definition.kind in ("class", "enum", "type")
     if in_strings and not heir:
         return
-    sure = (not in_strings or renamed_type) and not _DEFINING.search(mention.before)
+    sure = (not in_strings or renamed_type) and not defining
     if not heir:
         evidence = case.quote_removed(change, definition.line, "its last definition")
         message = f"`{claim.name}` is no longer defined"

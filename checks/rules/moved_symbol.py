@@ -145,7 +145,8 @@ def _moved(case: Case, claim: NameClaim, loss: Loss, place: str) -> Broken:
         message = f"`{claim.name}` is no longer in {place}; the only one is in `{path}`"
         evidence = case.quote(path, definition.line, "defined here")
         return Broken(mention, message, position, evidence=evidence, fact=path)
-    if heir := successor(case.code, loss):
+    # With namesakes elsewhere, it has more likely moved than become something half like it.
+    if (heir := successor(case.code, loss)) and (heir.proven or not namesakes):
         path, _, definition = heir.defined
         message = f"`{claim.name}` of {place} is now `{definition.name}`"
         evidence = case.quote(path, definition.line, "its successor")

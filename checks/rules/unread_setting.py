@@ -18,7 +18,7 @@ from ...codebase.history import Change
 from ...codebase.languages import can_parse, language_of, without_strings
 from ...codebase.words import line_of
 from ..case import Case
-from ..symbols.claims import NameClaim, is_reference, name_claims
+from ..symbols.claims import NameClaim, is_reference, name_claims, parts_of
 from ..symbols.past import lost_use, swapped_word
 from ..symbols.uses import names_a_module, presence, presence_in
 from ..values.settings import is_read_by_parts
@@ -52,10 +52,11 @@ def check(case: Case) -> Iterator[Verdict]:
 
 
 def _was_a_name(case: Case, claim: NameClaim, change: Change) -> bool:
-    """As opposed to a local variable, or a word inside some longer string."""
+    """As opposed to a local variable, any library's method, or a word inside some longer string."""
     code, name, path = case.code, claim.name, change.path
     if presence_in(code, path, change.old, name) == "code":
-        return not name[0].islower() or claim.called or not can_parse(path)
+        telling = name.isupper() or len(parts_of(name)) > 2
+        return telling and (not name[0].islower() or claim.called or not can_parse(path))
     return name.isupper() or bool(_declaration(name, path, code.text(path, change.old)))
 
 

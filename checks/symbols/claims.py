@@ -20,6 +20,7 @@ _OWN_DEFINITION = re.compile(
 _PATTERN_MARKS = ("*", "<", "{", "…", "...", "-", "/")
 _SELF = {"self", "this", "cls", "Self", "crate", "super", "tests"}
 _ANY_FIRST = {"my", "your", "new", "some", "example", "sample", "custom"}
+_ANY_LAST = {"name", "n", "x"}
 _NONSENSE = {"foo", "bar", "baz", "xxx", "xyz"}
 _NOT_CODE = {"mermaid", "markdown", "md"}
 
@@ -112,7 +113,7 @@ def share_a_word(left: str, right: str) -> bool:
 def is_stand_in(name: str) -> bool:
     """Whether it is what a writer puts for any name: `my-task`, `FooService`, `branch_name`."""
     parts = parts_of(name) or [""]
-    return parts[0] in _ANY_FIRST or parts[-1] == "name" or not _NONSENSE.isdisjoint(parts)
+    return parts[0] in _ANY_FIRST or parts[-1] in _ANY_LAST or not _NONSENSE.isdisjoint(parts)
 
 
 def is_reference(claim: NameClaim) -> bool:

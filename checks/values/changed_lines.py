@@ -106,31 +106,22 @@ def _judge(
         before = case.code.text(lost.change.path, lost.change.old).split("\n")
         number = next((n for n, line in enumerate(before, 1) if line == lost.line.rstrip("\r")), 1)
         evidence = case.quote_removed(lost.change, number, "the line that set it")
-        return Broken(
-            mention,
-            f"the code no longer sets {mention.text} here",
-            position,
-            None,
-            False,
-            evidence,
-            False,
-        )
+        message = f"the code no longer sets {mention.text} here"
+        return Broken(mention, message, position, evidence=evidence, sure=False)
     value = values.pop()[0]
     if any(other.scale_to(value, old) for other in quantities(mention.statement)):
         return None
-    telling = max(quantity.number, quantity.number * lost.scale) >= 10
-    # Small numbers match by chance, and a variable starts at nought whatever it comes to be.
-    if lost.overlap < (2 if telling and value else 3) and not rare:
+    # Two shared words are enough only where they are all that the line is called. Small numbers
+    # match by chance, and a variable starts at nought whatever it comes to be.
+    called = topic_of(lines[heirs[0] - 1].partition("=")[0])
+    alone = called <= topic_near(mention.statement, mention.start)
+    telling = value and max(quantity.number, quantity.number * lost.scale) >= 10
+    if lost.overlap < (2 if telling and alone else 3) and not (rare and telling):
         return None
     replacement = quantity.restated(value / lost.scale)
     evidence = case.quote(path, heirs[0], "its present value")
     message = f"the code has changed this from {mention.text} to {replacement}"
-    # Two shared words are enough only where they are all that the line is called.
-    alone = topic_of(lines[heirs[0] - 1].partition("=")[0]) <= topic_near(
-        mention.statement, mention.start
-    )
-    sure = lost.overlap >= (2 if telling and alone else 3) or rare
-    return Broken(mention, message, position, replacement, lost.overlap >= 4, evidence, sure)
+    return Broken(mention, message, position, replacement, lost.overlap >= 4, evidence)
 
 
 def _new_constants(case: Case, quantity: Quantity, lost: _Lost, lines: list[str]) -> list[int]:

@@ -47,6 +47,7 @@ def stance_on_x(text):
         ("`x` → `y`", "hedged"),
         ("`w` → `x` → `y`", "asserted"),
         ("Tests go in `x` (none yet).", "denied"),
+        ("The release job generates `x`.", "planned"),
         ("Short names, e.g. `x`.", "example"),
     ],
 )

@@ -89,7 +89,7 @@ def test_rewording_a_stale_line_does_not_excuse_it(repo):
 
 
 def test_a_folder_for_passing_files_is_not_missed(repo):
-    for _ in range(3):
+    for _ in range(2):
         after_change(repo, "Drafts go in `drafts/`.", {"drafts/a.md": "x"}, {"drafts/a.md": None})
     assert summary(repo, None) == []
 

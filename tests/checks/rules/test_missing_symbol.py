@@ -116,3 +116,9 @@ def test_a_deleted_module_is_not_taken_for_a_field_of_its_name(repo):
     before = {"till_roll.py": "A = 1\n", "shop.py": "class Shop:\n    till_roll = 1\n"}
     found = after_change(repo, "See `till_roll`.", before, dict.fromkeys(before))
     assert "missing-symbol" not in [rule for rule, _, _ in found]
+
+
+def test_a_function_that_a_sample_defines_is_not_an_old_field(repo):
+    memory = "```csharp\npublic void RingBell(int times) { }\n```"
+    before = {"A.cs": "class A { public string RingBell { get; set; } }\n"}
+    assert after_change(repo, memory, before, {"A.cs": "class A { }\n"}, None) == []

@@ -47,3 +47,9 @@ def test_a_namesake_in_another_class_does_not_excuse_it(repo):
         repo, "Use `Invoice.total_due()`.", before, {"a.py": "class Invoice: ...\n"}
     )
     assert found == [("moved-symbol", "total_due", None)]
+
+
+def test_a_test_picked_as_an_example_is_not_looked_for(repo):
+    memory = "For example, run `tests/test_a.py::test_brew_once`."
+    tests = {"tests/test_a.py": "A = 1\n", "tests/test_b.py": "def test_brew_once(): ...\n"}
+    assert after_change(repo, memory, tests, {"a.txt": ""}, None) == []

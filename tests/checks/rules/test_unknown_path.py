@@ -18,6 +18,7 @@ def test_a_path_with_a_namesake(repo):
         "Define shared parts under `src/parts`.",
         "See `src/feature-name`.",
         "```\nsrc/\n├── engine/\n├── parts/\n├── tools/\n└── views/\n```",
+        "See `src/vN/`.",
         "See `other/project.ts`.",
         "See `src/[name].ts` or `src/YourPart.ts`.",
     ],

@@ -52,3 +52,8 @@ def test_a_variable_that_a_library_reads_by_its_prefix_holds(repo):
 def test_a_local_variable_or_a_word_of_a_message_was_never_a_name(repo):
     before = {"a.ts": 'function f() { const tillId = 1; g(tillId, "see open_till first"); }\n'}
     assert after_change(repo, "Pass `tillId` to `open_till`.", before, {"a.ts": ""}, None) == []
+
+
+def test_a_library_s_common_method_is_not_missed(repo):
+    before = {"A.cs": "class A { void F() { store.SaveAsync(); } }\n"}
+    assert after_change(repo, "Call it `SaveAsync`.", before, {"A.cs": "class A { }\n"}, None) == []

@@ -25,6 +25,7 @@ _LIVING_MEMORY_DAYS = 180
 _MAX_DIAGRAM = 300
 # Any project has a `docs/`, a `Dockerfile` or a `config.json`.
 _ORDINARY_NAME = 12
+_TWO_CELLS = re.compile(r"(?:\([^`]*)?`\s*\|\s*`([^`]+)`")
 
 
 class Neighbours(Protocol):
@@ -139,6 +140,8 @@ class Case:
             retold = attitude == "hedged" and self._gained_a_hedge(mention, broke_at)
             return "suspect" if retold else "contradiction"
         exact = "/" in mention.text.strip("/")
+        if _is_mapped(mention):
+            return None
         if attitude != "asserted":
             return "suspect" if attitude == "example" and successor else None
         if exact or self._soon_after(first_written, broke_at):
@@ -211,6 +214,18 @@ def _also_names(mention: Mention, name: str) -> bool:
     others = (m.text for m in mention.statement.mentions if m.start != mention.start)
     pattern = re.compile(rf"(?<![\w.-]){re.escape(name.strip('/'))}(?![\w-]|/\w)")
     return any(pattern.search(text) for text in others if mention.text not in text)
+
+
+def _is_mapped(mention: Mention) -> bool:
+    """Whether it fills a table's cell, and its like the next: a name and what stands for it now."""
+    cells = _TWO_CELLS.match(mention.statement.text, mention.end)
+    if mention.statement.kind != "row" or not cells:
+        return False
+    return _manner(mention.text) == _manner(cells[1])
+
+
+def _manner(name: str) -> tuple[bool, ...]:
+    return name.isupper(), name[:1].isupper(), "/" in name or is_program(name)
 
 
 def _line_of(text: str, line: int) -> str:

@@ -27,6 +27,7 @@ _PLACEHOLDER = re.compile(
     r"[<>…]|\.\.\.|\{[^,]*\}|^[~$%^]|^//|\bpath/to\b|NN|XX|YYYY|N__|\bfoo\b"
     r"|(?:^|/)(?:(?:Example|My|Your)[A-Z]|(?:test_)?(?:my|your)[_-]|(?:test_)?example\.(?:test|spec))"
 )
+_BRANCH = re.compile(r"(?:docs?|tests?|ci|build|fix|feat|features?|release|perf|style)/[^./]*")
 _SCHEME = re.compile(r"(?!mdc:)[a-z][a-z0-9+-]*:(?!:)", re.IGNORECASE)
 
 
@@ -73,6 +74,8 @@ def _read(mention: Mention) -> Iterator[PathClaim]:
     path = mention.target if mention.form == "tree" else written
     if _PLACEHOLDER.search(path) or not path.strip("./*"):
         return
+    if _is_branch(mention):
+        return
     if mention.form == "link":
         path = unquote(path)
     elif mention.form != "tree" and not _looks_like_path(written):
@@ -81,6 +84,13 @@ def _read(mention: Mention) -> Iterator[PathClaim]:
         mention.part(*match.span(k)) if match[k] else None for k in ("anchor", "symbol")
     )
     yield PathClaim(mention.part(*match.span("path")), path, anchor=anchor, symbol=symbol)
+
+
+def _is_branch(mention: Mention) -> bool:
+    if not _BRANCH.fullmatch(mention.text):
+        return False
+    around = (mention.statement, *mention.statement.parents())
+    return any(re.search("branch|checkout -b|switch -c", s.text, re.IGNORECASE) for s in around)
 
 
 def _looks_like_path(text: str) -> bool:

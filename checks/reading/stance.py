@@ -35,7 +35,7 @@ _GONE = _words(
     r"|(?:migrated|moved|switched|ported|extracted|split) (?:\S+ ){0,2}(?:from|off|away|out of)"
     r"|(?:migrated|relocated|converted|rewritten|rewrote) (?:\S+ +){0,10}from"
     r"|(?:was|were|has been|have been) (?:\w+ )?(?:moved|split|merged|folded)"
-    r"|was (?:called|named)(?! ?[:.,])"
+    r"|(?:seeded|adapted|forked) from|was (?:called|named)(?! ?[:.,])"
     r"|(?:folded|merged|consolidated) into|(?<!is )(?<!are )(?<!be )used to (?:be|have|live|use)"
     r"|entfernt|gelöscht|umbenannt|ersetzt|früher|supprimée?s?|retirée?s?|renommée?s?|remplacée?s?"
     r"|eliminad[oa]s?|borrad[oa]s?|renombrad[oa]s?|removid[oa]s?|rimoss[oaie]|verwijderd"
@@ -124,7 +124,7 @@ _LOG_ENTRY = re.compile(
 )
 _RECORD_TITLE = re.compile(
     rf"{_DATE}|(?i:\b(?:implementation|migration|refactor\w*|session|completion|investigation)"
-    r" (?:plan|summary|report|log)\b|\bupgrade guide)"
+    r" (?:plan|summary|report|log)\b|\bupgrade guide|\bmigrati(?:on|ng) from)"
 )
 # The heading of a column of things as they were.
 _THEN_COLUMN = re.compile(
@@ -138,6 +138,7 @@ _PLAN_TOPIC = _words(r"roadmap|planned|future|todo|backlog|next steps|proposal")
 _FORBIDDEN_TOPIC = re.compile(
     r"\W*(?:never|don'?ts?|do not|avoid|anti-?patterns?)(?: do)?\W*", re.I
 )
+_SPELLS_OUT = _words(r"(?:this|these|that) (?:includes?|means)|for example|examples?|e\.g")
 _BAD_SAMPLE = re.compile(
     r"❌|🚫|\b(?:bad|wrong|incorrect|before|old|don't|avoid|anti-?patterns?)\b", re.I
 )
@@ -286,6 +287,8 @@ def _under(parent: Statement) -> Stance:
     if _FORBIDDEN_TOPIC.fullmatch(prose):
         return "banned"
     if label and parent.kind != "heading" and (_BAD_SAMPLE.search(prose) or _BAN.search(prose)):
+        return "banned"
+    if parent.previous and _SPELLS_OUT.match(prose) and _BAN.search(parent.previous.prose):
         return "banned"
     if not label and _BAN.search(last_clause):
         return "banned"

@@ -16,17 +16,16 @@ import re
 from collections.abc import Iterator
 from functools import partial
 
-from ...codebase.code import Code
 from ...codebase.filetypes import is_test
 from ...codebase.languages import language_of
 from ...codebase.languages.model import Definition
 from ..case import Case
 from ..symbols.bodies import cite
-from ..symbols.claims import NameClaim, is_reference, share_a_word
+from ..symbols.claims import NameClaim, has_a_file, is_reference, share_a_word
 from ..symbols.parts import Defined
 from ..symbols.past import Loss, lost_definition, successor
 from ..symbols.resolution import belongs, definition_of, named_in_files
-from ..symbols.uses import names_a_module, presence
+from ..symbols.uses import presence
 from ..values.settings import is_read_by_parts
 from ..verdicts import Broken, Holds, Unresolved, Verdict
 
@@ -47,7 +46,7 @@ def check(case: Case) -> Iterator[Verdict]:
         if found == "code":
             defined = definition_of(code, named) if claim.alone else None
             yield Holds(claim.mention, defined and cite(code, defined))
-        elif names_a_module(code, claim.name) or _names_a_component(code, claim.name):
+        elif has_a_file(code, claim.name):
             yield Holds(claim.mention)
         elif loss := lost_definition(
             code,
@@ -60,10 +59,6 @@ def check(case: Case) -> Iterator[Verdict]:
             yield Holds(claim.mention)
         elif claim.alone:
             yield Unresolved(claim.mention)
-
-
-def _names_a_component(code: Code, name: str) -> bool:
-    return any(code.ending_in(f"{name}.{ending}") for ending in ("vue", "svelte", "astro", "jsx"))
 
 
 def _is_own_symbol(case: Case, defined: Defined) -> bool:
@@ -88,8 +83,10 @@ def _lost(case: Case, claim: NameClaim, loss: Loss, in_strings: bool) -> Iterato
     # Only a member can follow a qualifier that is not its own: that is then a variable.
     if foreign and not definition.owners:
         return
-    # A module of that name went too, and a field that is spelled like it is beside the point.
-    if definition.kind == "field" and not claim.qualifier and case.code.once_had_stem(claim.name):
+    # A field is spelled like many things: a label in prose, or a module that went too.
+    in_prose = mention.form != "span" and mention.statement.kind != "code"
+    lone_field = definition.kind == "field" and not claim.qualifier
+    if lone_field and (in_prose or case.code.once_had_stem(claim.name)):
         return
     defining = _DEFINING.search(mention.before)
     if is_read_by_parts(case.code, claim.name) or (defining and definition.kind != "function"):

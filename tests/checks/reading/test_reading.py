@@ -48,6 +48,8 @@ def stance_on_x(text):
         ("`w` → `x` → `y`", "asserted"),
         ("Tests go in `x` (none yet).", "denied"),
         ("The release job generates `x`.", "planned"),
+        ("The list was seeded from `x`.", "past"),
+        ("Do not call the old pump from here. This includes:\n\n- `x`", "banned"),
         ("Short names, e.g. `x`.", "example"),
     ],
 )

@@ -164,6 +164,7 @@ def test_a_diagram_that_was_true_is_held_to_it(repo):
         ("Put temporary scripts in `odds/`.", "odds/try.py"),
         ("Your `config.json` is read at the start.", "tools/wheel/config.json"),
         ("The app starts with `bin/serve`.", "tests/shop/bin/serve"),
+        ("Name branches thus:\n\n- `docs/` for prose", "docs/a.md"),
         ("Run `tests/ExampleTest.php`.", "tests/ExampleTest.php"),
         ("```sh\npytest tests/test_pot.py  # a single test file\n```", "tests/test_pot.py"),
     ],

@@ -122,3 +122,18 @@ def test_a_function_that_a_sample_defines_is_not_an_old_field(repo):
     memory = "```csharp\npublic void RingBell(int times) { }\n```"
     before = {"A.cs": "class A { public string RingBell { get; set; } }\n"}
     assert after_change(repo, memory, before, {"A.cs": "class A { }\n"}, None) == []
+
+
+@pytest.mark.parametrize("memory", ["Fill in **TillCode**.", "Logs go to `~/logs/<TillCode>`."])
+def test_a_label_or_a_blank_is_not_an_old_field(repo, memory):
+    before = {"a.go": "package a\ntype A struct {\n\tTillCode string\n}\n"}
+    assert after_change(repo, memory, before, {"a.go": "package a\n"}, None) == []
+
+
+def test_a_later_table_that_maps_the_name_to_another(repo):
+    after_change(repo, "Notes.", source("total_sum"), {"src/money.py": ""})
+    table = "| Classic | Modern |\n|---|---|\n| `total_sum()` | %s |"
+    repo.commit({"CLAUDE.md": table % "`add_up()`"})
+    assert summary(repo, None) == []
+    repo.commit({"CLAUDE.md": table % "`src/money.py`"})
+    assert [subject for _, subject, _ in summary(repo)] == ["total_sum"]

@@ -35,7 +35,7 @@ def judge_path(case: Case, resolved: Resolved) -> Verdict | None:
             or (mention.form == "span" and "/" in mention.text.lstrip("/"))
         )
         return Unresolved(mention) if clearly_a_path and not resolved.uncheckable else None
-    if _comes_and_goes(case, gone.path):
+    if _comes_and_goes(case, gone.path, deletion):
         return None
     target = present_place(case.code, gone.path)
     same_name = posixpath.basename(target or "") == posixpath.basename(gone.path)
@@ -80,7 +80,7 @@ def _spell(resolved: Resolved, gone: Reading, target: str) -> str | None:
     return respell(mention.text, base, target, may_climb=mention.form == "link" and bool(base))
 
 
-def _comes_and_goes(case: Case, path: str) -> bool:
+def _comes_and_goes(case: Case, path: str, deletion: Change) -> bool:
     """Whether it, or its top folder, has vanished several times: a place for passing files."""
     top = path.partition("/")[0]
     place = path if case.code.exists(top) else top
@@ -90,7 +90,8 @@ def _comes_and_goes(case: Case, path: str) -> bool:
     ):
         files += sum(bool(change.new) - bool(change.old) for change in changes)
         vanished += not files
-    return vanished >= (_OFTEN if is_program(path) else _OFTEN - 1)
+    # Code is put back after a bad removal, and then goes for good.
+    return vanished >= (_OFTEN if is_program(deletion.path) else _OFTEN - 1)
 
 
 def _may_be_made_at_run_time(case: Case, path: str) -> bool:

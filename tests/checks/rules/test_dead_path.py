@@ -207,3 +207,9 @@ def test_a_path_first_written_by_the_commit_that_deleted_it_is_a_suspect(repo):
 def test_a_merge_a_copy_or_a_likeness_is_not_fixable(repo, memory, before, after):
     after_change(repo, memory, before, {"tea/pot.py": None, **after})
     assert [(f.level, f.fixable) for f in findings(repo)] == [("contradiction", False)]
+
+
+def test_code_that_was_put_back_once_is_missed(repo):
+    for _ in range(2):
+        after_change(repo, "All in `tea/`.", BEFORE, dict.fromkeys(BEFORE))
+    assert summary(repo) == [("dead-path", "tea/", None)]

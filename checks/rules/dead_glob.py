@@ -20,7 +20,7 @@ from ..verdicts import Broken, Unresolved, Verdict
 def check(case: Case) -> Iterator[Verdict]:
     for resolved in case.once(resolved_paths):
         claim = resolved.claim
-        if not claim.is_pattern:
+        if not claim.is_pattern or resolved.uncheckable:
             continue
         pattern = claim.path.removeprefix("./").strip("/")
         folder = fixed_folder(pattern)

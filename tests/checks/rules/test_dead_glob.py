@@ -21,3 +21,8 @@ def test_a_glob_without_a_folder_is_only_a_suspect(repo):
 def test_a_pattern_built_to_be_slow_is_passed_over(repo):
     pattern = "app/" + "{a,b}" * 40 + "*a" * 40
     assert after_change(repo, f"`{pattern}`", BEFORE, MOVE) == []
+
+
+def test_a_glob_in_a_sketch_claims_nothing(repo):
+    memory = "```\ntea/\n├── *.py\n├── trays/\n├── spoons/\n└── lids/\n```"
+    assert after_change(repo, memory, {"tea/pot.py": "A = 1\n"}, {"tea/pot.py": None}, None) == []

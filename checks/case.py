@@ -49,6 +49,8 @@ class Case:
         self.neighbours = neighbours
         # An earlier memory that says nearly the same.
         self.twin = twin
+        # The places that an earlier rule has made a finding of.
+        self.faulted: set[tuple[Statement, int, int]] = set()
         self._worked_out: dict[Callable[[Case], object], object] = {}
         self._texts: dict[str, str] = {}
         self._lines = {

@@ -15,20 +15,24 @@ _Fault = Broken | Contradicted | Doubted
 
 
 def judge(case: Case) -> Examination:
-    verdicts: list[tuple[str, Verdict]] = []
+    verdicts: list[Verdict] = []
+    faults: list[tuple[Level, str, _Fault]] = []
     absent: set[str] = set()
     for rule in RULES:
         try:
             for verdict in load_rule(rule).check(case):
-                verdicts.append((rule, verdict))
+                verdicts.append(verdict)
+                if isinstance(verdict, _Fault) and (level := _level(case, verdict)):
+                    faults.append((level, rule, verdict))
+                    case.faulted.add(verdict.mention[:3])
         except Unreadable as error:
             absent.add(error.path)
-    held = {v.mention[:2] for _, v in verdicts if isinstance(v, Holds)}
-    open_claims = {v.mention[:2]: v.mention for _, v in verdicts if isinstance(v, Unresolved)}
+    held = {v.mention[:2] for v in verdicts if isinstance(v, Holds)}
+    open_claims = {v.mention[:2]: v.mention for v in verdicts if isinstance(v, Unresolved)}
     unresolved = [mention for place, mention in open_claims.items() if place not in held]
-    citations = {v.citation for _, v in verdicts if isinstance(v, Holds) and v.citation}
+    citations = {v.citation for v in verdicts if isinstance(v, Holds) and v.citation}
     try:
-        findings = tuple(_findings(case, verdicts))
+        findings = tuple(_findings(case, faults))
     except Unreadable as error:
         findings = ()
         absent.add(error.path)
@@ -46,13 +50,8 @@ def _is_affirmed(mention: Mention) -> bool:
     return stance(mention) in AFFIRMING
 
 
-def _findings(case: Case, verdicts: list[tuple[str, Verdict]]) -> Iterator[Finding]:
+def _findings(case: Case, faults: list[tuple[Level, str, _Fault]]) -> Iterator[Finding]:
     """One finding for each stretch of a line: the surest, and of those the earliest rule's."""
-    faults: list[tuple[Level, str, _Fault]] = [
-        (level, rule, verdict)
-        for rule, verdict in verdicts
-        if isinstance(verdict, _Fault) and (level := _level(case, verdict))
-    ]
     taken: dict[tuple[str, int], list[Finding]] = {}
     for level, rule, fault in sorted(faults, key=lambda entry: entry[0]):
         finding = _finding(case, rule, level, fault)

@@ -4,7 +4,7 @@ import posixpath
 import re
 from itertools import groupby
 
-from ...codebase.code import Code
+from ...codebase.code import Code, shared
 from ...codebase.filetypes import is_program, is_test, suffix_of
 from ...codebase.history import Change
 from ..case import Case
@@ -35,7 +35,7 @@ def judge_path(case: Case, resolved: Resolved) -> Verdict | None:
             or (mention.form == "span" and "/" in mention.text.lstrip("/"))
         )
         return Unresolved(mention) if clearly_a_path and not resolved.uncheckable else None
-    if _comes_and_goes(case, gone.path, deletion):
+    if _comes_and_goes(case.code, gone.path, deletion):
         return None
     target = present_place(case.code, gone.path)
     same_name = posixpath.basename(target or "") == posixpath.basename(gone.path)
@@ -80,13 +80,14 @@ def _spell(resolved: Resolved, gone: Reading, target: str) -> str | None:
     return respell(mention.text, base, target, may_climb=mention.form == "link" and bool(base))
 
 
-def _comes_and_goes(case: Case, path: str, deletion: Change) -> bool:
+@shared
+def _comes_and_goes(code: Code, path: str, deletion: Change) -> bool:
     """Whether it, or its top folder, has vanished several times: a place for passing files."""
     top = path.partition("/")[0]
-    place = path if case.code.exists(top) else top
+    place = path if code.exists(top) else top
     files = vanished = 0
     for _, changes in groupby(
-        case.code.changes(place) or case.code.changes_under(place), lambda change: change.position
+        code.changes(place) or code.changes_under(place), lambda change: change.position
     ):
         files += sum(bool(change.new) - bool(change.old) for change in changes)
         vanished += not files
@@ -97,10 +98,10 @@ def _comes_and_goes(case: Case, path: str, deletion: Change) -> bool:
 def _may_be_made_at_run_time(case: Case, path: str) -> bool:
     """A data file that the code still names may only have stopped being committed."""
     is_data = not is_program(path) and suffix_of(path) not in _AUTHORED
-    return is_data and is_named_by_code(case, posixpath.basename(path))
+    return is_data and is_named_by_code(case.code, posixpath.basename(path))
 
 
-def is_named_by_code(case: Case, name: str) -> bool:
-    code = case.code
+@shared
+def is_named_by_code(code: Code, name: str) -> bool:
     programs = (p for p in code.files_with(name) if is_program(p) and not is_test(p))
     return any(presence_in(code, p, code.blob(p), name) != "none" for p in programs)

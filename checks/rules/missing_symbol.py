@@ -21,11 +21,11 @@ from ...codebase.languages import language_of
 from ...codebase.languages.model import Definition
 from ..case import Case
 from ..symbols.bodies import cite
-from ..symbols.claims import NameClaim, has_a_file, is_reference, share_a_word
+from ..symbols.claims import NameClaim, is_reference, share_a_word
 from ..symbols.parts import Defined
 from ..symbols.past import Loss, lost_definition, successor
 from ..symbols.resolution import belongs, definition_of, named_in_files
-from ..symbols.uses import presence
+from ..symbols.uses import names_a_module, presence
 from ..values.settings import is_read_by_parts
 from ..verdicts import Broken, Holds, Unresolved, Verdict
 
@@ -46,7 +46,7 @@ def check(case: Case) -> Iterator[Verdict]:
         if found == "code":
             defined = definition_of(code, named) if claim.alone else None
             yield Holds(claim.mention, defined and cite(code, defined))
-        elif has_a_file(code, claim.name):
+        elif names_a_module(code, claim.name):
             yield Holds(claim.mention)
         elif loss := lost_definition(
             code,

@@ -21,7 +21,7 @@ from ..case import Case
 from ..packages.traces import package_names
 from ..reading.stance import stance
 from ..reading.statement import Mention
-from ..symbols.claims import NameClaim, has_a_file, is_stand_in, name_claims
+from ..symbols.claims import NameClaim, is_stand_in, name_claims
 from ..symbols.parts import definitions_in
 from ..symbols.spelling import parts_of
 from ..symbols.uses import definitions, names_a_module, presence, presence_in, spellings
@@ -36,9 +36,12 @@ _TELLING_WORDS = 3
 def check(case: Case) -> Iterator[Verdict]:
     code = case.code
     for claim in case.once(name_claims):
+        # The search for a near match goes over every word of the code.
+        if claim.mention[:3] in case.faulted:
+            continue
         if not _is_spelled_out(claim) or presence(code, claim.name) != "none":
             continue
-        if has_a_file(code, claim.name) or is_read_by_parts(code, claim.name):
+        if names_a_module(code, claim.name) or is_read_by_parts(code, claim.name):
             continue
         if fold(claim.name) not in package_names(code):
             yield from _doubt(case, claim)

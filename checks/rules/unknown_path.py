@@ -79,7 +79,7 @@ def _doubt(case: Case, resolved: Resolved) -> Doubted | None:
     top = posixpath.join(bases[0], first)
     namesakes = [other for other in code.ending_in(name) if other.startswith(top + "/")]
     namesakes = namesakes if len(code.ending_in(name)) <= _MAX_NAMESAKES else []
-    if not namesakes and has_file_ending(name) and is_named_by_code(case, name):
+    if not namesakes and has_file_ending(name) and is_named_by_code(code, name):
         return None
     # A long ending would make any two names look alike.
     stem, dot, ending = name.partition(".")

@@ -18,10 +18,10 @@ from ...codebase.history import Change
 from ...codebase.languages import can_parse, language_of, without_strings
 from ...codebase.words import line_of
 from ..case import Case
-from ..symbols.claims import NameClaim, has_a_file, is_reference, name_claims
+from ..symbols.claims import NameClaim, is_reference, name_claims
 from ..symbols.past import lost_use, swapped_word
 from ..symbols.spelling import parts_of
-from ..symbols.uses import presence, presence_in
+from ..symbols.uses import names_a_module, presence, presence_in
 from ..values.settings import is_read_by_parts
 from ..verdicts import Broken, Verdict
 
@@ -40,7 +40,7 @@ def check(case: Case) -> Iterator[Verdict]:
             continue
         if presence(code, claim.name) != "none":
             continue
-        if has_a_file(code, claim.name):
+        if names_a_module(code, claim.name):
             continue
         removals = code.removals(claim.name, case.born(claim.mention))
         change = lost_use(code, claim.name, removals)

@@ -4,12 +4,10 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ...codebase.code import Code
 from ..case import Case
 from ..paths.claims import path_claims
 from ..reading.statement import Mention, Statement
 from .spelling import parts_of
-from .uses import names_a_module
 
 _CHAIN = re.compile(r"(?<![\w$/-])[A-Za-z_]\w*+(?:(?:\(\))?(?:::|[.#]|->)[A-Za-z_]\w*+)*+", re.A)
 _NAME = re.compile(r"\w+")
@@ -108,12 +106,6 @@ def _names_in(stretch: Mention) -> Iterator[NameClaim]:
             called = text.startswith("(", name.end())
             yield NameClaim(stretch.part(*name.span()), qualifier, called, alone)
             qualifier = None if called else qualifier if name[0] in _SELF else name[0]
-
-
-def has_a_file(code: Code, name: str) -> bool:
-    """A module, or a component, which no line of its file needs to name."""
-    components = (f"{name}.{ending}" for ending in ("vue", "svelte", "astro", "jsx"))
-    return names_a_module(code, name) or any(map(code.ending_in, components))
 
 
 def share_a_word(left: str, right: str) -> bool:

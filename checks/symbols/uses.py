@@ -34,7 +34,9 @@ def presence(code: Code, name: str) -> Presence:
 
 
 def names_a_module(code: Code, name: str) -> bool:
-    return any(code.ending_in(name + ending) for ending in ("", *MODULE_ENDINGS))
+    """Or a component. No line of its file needs to have the name."""
+    endings = ("", *MODULE_ENDINGS, ".vue", ".svelte", ".astro", ".jsx")
+    return any(code.ending_in(name + ending) for ending in endings)
 
 
 def presence_in(code: Code, path: str, blob: str | None, name: str) -> Presence:

@@ -54,8 +54,8 @@ _MARKS = (
     *("memory-bank", "CLAUDE.", "AGENTS.", "GEMINI.md"),
 )
 _FOREIGN = re.compile(
-    r"(?:^|/)(?:node_modules|vendors?|third_party|templates?|testdata|(?:__)?fixtures(?:__)?"
-    r"|\.claude/worktrees)/"
+    r"(?:^|/)(?:node_modules|vendors?|third_party|testdata|(?:__)?fixtures(?:__)?"
+    r"|(?:[\w-]+[_-])?templates?|scaffolds?|\.claude/worktrees)/"
 )
 _DECISION = re.compile(
     r"(?:^|/)(?:adrs?|decisions|decision[-_]records|architecture[-_]decisions)/"

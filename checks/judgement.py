@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from ..codebase.errors import Unreadable
 from .case import Case
 from .findings import Examination, Finding, Level
-from .reading.stance import AFFIRMING, stance
+from .reading.stance import AFFIRMING, shows_a_style, stance
 from .reading.statement import Mention
 from .rules import RULES, load_rule
 from .verdicts import Broken, Contradicted, Doubted, Holds, Unresolved, Verdict
@@ -74,7 +74,8 @@ def _level(case: Case, fault: _Fault) -> Level | None:
         return "contradiction" if sure else "suspect"
     # An example still illustrates once its model is gone. It misleads when that has a successor.
     if stance(fault.mention) == "example" and not (fault.replacement or fault.fact):
-        if fault.mention.statement.kind == "code" and fault.mention.form != "tree":
+        in_sample = fault.mention.statement.kind == "code" and fault.mention.form != "tree"
+        if in_sample or shows_a_style(fault.mention):
             return None
         sure = False
     level = case.weigh(fault.mention, fault.position, fault.replacement)

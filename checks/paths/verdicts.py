@@ -5,13 +5,13 @@ import re
 from itertools import groupby
 
 from ...codebase.code import Code, shared
-from ...codebase.filetypes import is_program, is_test, suffix_of
+from ...codebase.filetypes import is_program, suffix_of
 from ...codebase.history import Change
 from ..case import Case
 from ..findings import Citation, Evidence
 from ..reading.stance import is_destination
 from ..symbols.claims import share_a_word
-from ..symbols.uses import presence_in
+from ..symbols.uses import is_named_by_code
 from ..verdicts import Broken, Holds, Unresolved, Verdict
 from .claims import has_file_ending
 from .moves import present_place, respell
@@ -50,9 +50,11 @@ def judge_path(case: Case, resolved: Resolved) -> Verdict | None:
         message = f"`{gone.path}` no longer exists"
         return Broken(mention, message, deletion.position, evidence=evidence, sure=sure)
     spelled = _spell(resolved, gone, target)
-    message = f"`{gone.path}` has moved to `{target}`"
-    evidence = Evidence(target, note="where it is now")
-    fixable = bool(spelled) and _is_the_same(case.code, gone.path, target, deletion)
+    same = _is_the_same(case.code, gone.path, target, deletion)
+    fate = "has moved to" if same else "no longer exists; its content may have gone to"
+    message = f"`{gone.path}` {fate} `{target}`"
+    evidence = Evidence(target, note="where it is now" if same else "the likeliest place")
+    fixable = bool(spelled) and same
     return Broken(mention, message, deletion.position, spelled or target, fixable, evidence, sure)
 
 
@@ -99,9 +101,3 @@ def _may_be_made_at_run_time(case: Case, path: str) -> bool:
     """A data file that the code still names may only have stopped being committed."""
     is_data = not is_program(path) and suffix_of(path) not in _AUTHORED
     return is_data and is_named_by_code(case.code, posixpath.basename(path))
-
-
-@shared
-def is_named_by_code(code: Code, name: str) -> bool:
-    programs = (p for p in code.files_with(name) if is_program(p) and not is_test(p))
-    return any(presence_in(code, p, code.blob(p), name) != "none" for p in programs)

@@ -78,6 +78,13 @@ OUTPUT_ARGUMENT = re.compile(
     r"(?:\b(?:mkdir(?: -p)?|touch|tee|(?:cp|mv) (?:-\w+ )?[^\s-]\S*)| >>?|\s-o|--out[\w-]*)[ =]+$"
 )
 EXAMPLE = re.compile(r"\b(?:e\.g\b|for instance|such as|like\b|examples?\b|say\b|template)", re.I)
+NAMING_STYLE = re.compile(r"\b(?:(?:pascal|camel|kebab|snake)[_ -]?case|naming)\b", re.IGNORECASE)
+IF_PRESENT_AFTER = re.compile(
+    r"[^.;]{0,40}?\b(?:if|when|where) (?:(?:it|they|one|is|are) )*(?:present|exists?|any)\b"
+    r"|\W*\(optional\)",
+    re.IGNORECASE,
+)
+IF_PRESENT_BEFORE = re.compile(rf"\b(?:if|when) there (?:is|are)(?: an?)?\s++{_LIST_TAIL}", re.I)
 ANY_ONE = _words(r"(?:specific|single|individual|particular|one) (?:\w+ )?(?:test|spec|file)s?")
 PAST_VERB = re.compile(
     r"\s++(?:once\s++)?(?:had|did|took|held|ran|made|\w{3,}(?<!e)ed)\s++"

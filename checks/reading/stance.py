@@ -20,6 +20,7 @@ Stance = Literal[
     "past",  # it is no more
     "logged",  # it was there on some day
     "planned",
+    "optional",  # it may be there or not
 ]
 # Those in which the thing is taken to be there.
 AFFIRMING = ("asserted", "hedged", "example")
@@ -49,6 +50,17 @@ def stance(mention: Mention) -> Stance:
 def is_destination(mention: Mention) -> bool:
     """Whether the reader is told to put something there."""
     return bool(cues.DESTINATION.search(_whole(mention).before[-120:]))
+
+
+def shows_a_style(mention: Mention) -> bool:
+    """Whether it is there for its spelling, as in "Files are in kebab-case (`tide-table.ts`)"."""
+    statement = mention.statement
+    lead = statement.text[max(mention.start - 120, 0) : mention.start]
+    return (
+        statement.kind != "code"
+        and "/" not in mention.text
+        and bool(cues.NAMING_STYLE.search(lead))
+    )
 
 
 def retells(text: str) -> bool:
@@ -86,7 +98,9 @@ def _in_sentence(mention: Mention) -> Stance:
         return "past"
     if cues.PLAN.search(f"{before} {after}") or cues.TO_CREATE.search(before):
         return "planned"
-    if cues.EXAMPLE.search(mention.before.rpartition(";")[2]):
+    if cues.IF_PRESENT_BEFORE.search(before) or cues.IF_PRESENT_AFTER.match(mention.after):
+        return "optional"
+    if cues.EXAMPLE.search(mention.before.rpartition(";")[2]) or shows_a_style(mention):
         return "example"
     around = f"{mention.before} {mention.after}"
     if cues.ANY_ONE.search(around) and is_test(mention.text):

@@ -10,6 +10,18 @@ Form = Literal["span", "link", "bold", "tree", "word"]
 
 # Stands in `Statement.prose` for each character of inline code.
 CODE_MASK = "\ufffc"
+_SUFFIXES = {
+    "python": "py",
+    "typescript": "ts",
+    "javascript": "js",
+    "golang": "go",
+    "rust": "rs",
+    "ruby": "rb",
+    "kotlin": "kt",
+    "csharp": "cs",
+    "c#": "cs",
+    "c++": "cpp",
+}
 
 
 class Statement:
@@ -35,6 +47,11 @@ class Statement:
         # The headings that enclose the memory's own, outermost first.
         self.outer_headings: tuple[str, ...] = ()
         self.mentions: list[Mention] = []
+
+    @property
+    def sample_path(self) -> str:
+        """A file name that says its block's language."""
+        return f"sample.{_SUFFIXES.get(self.language, self.language)}"
 
     def span(self, start: int, end: int, form: Form = "word", target: str = "") -> "Mention":
         return Mention(self, start, end, form, target)

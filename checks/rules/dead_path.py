@@ -11,8 +11,9 @@ twins or a wholly other name. Ignored paths, placeholders and paths outside the 
 checked. A deleted data file that the code still names is only a suspect, since the program may
 write it.
 
-Left alone are a diagram that was never mostly true, a file's name above a snippet, a place to put
-things that held no code, and a name such as `config.json` whose only match was in some far folder.
+Left alone are a diagram that was never mostly true, a file's name above a snippet or in a rule on
+naming, what is there only "if present", a place to put things that held no code, and a name such as
+`config.json` whose only match was in some far folder.
 """
 
 from collections.abc import Iterator

@@ -9,7 +9,8 @@ in prose where they look like code.
 A rename is found by comparing bodies across the commit that broke the claim, and is fixable when
 they are all but the same, under the same owner and with as many parameters. A name that lives on in
 strings alone is a suspect, unless it is a type that was renamed. Names that the project never
-defined, or only overrode or copied in, such as a library's, are not checked.
+defined, or only overrode or copied in, such as a library's, are not checked. Nor is a name in a
+block of one language held to a definition in another.
 """
 
 import re
@@ -83,6 +84,8 @@ def _lost(case: Case, claim: NameClaim, loss: Loss, in_strings: bool) -> Iterato
     # Only a member can follow a qualifier that is not its own: that is then a variable.
     if foreign and not definition.owners:
         return
+    if _is_namesake(claim, change.path, foreign):
+        return
     # A field is spelled like many things: a label in prose, or a module that went too.
     in_prose = mention.form != "span" and mention.statement.kind != "code"
     lone_field = definition.kind == "field" and not claim.qualifier
@@ -110,6 +113,17 @@ def _lost(case: Case, claim: NameClaim, loss: Loss, in_strings: bool) -> Iterato
     evidence = case.quote(path, new.line, "the same body" if heir.proven else "a similar body")
     message = f"`{claim.name}` was {'renamed to' if heir.proven else 'replaced by'} `{new.name}`"
     yield Broken(mention, message, change.position, new.name, fixable, evidence, sure)
+
+
+def _is_namesake(claim: NameClaim, home: str, foreign: bool) -> bool:
+    """Whether only the spelling ties it to the definition that was in that file."""
+    if foreign and is_test(home) and not claim.alone:
+        return True
+    written_in, defined_in = language_of(claim.mention.statement.sample_path), language_of(home)
+    if written_in == "shell" and defined_in != "shell":
+        # A command may name a test or a class to run. Its other words are targets and arguments.
+        return foreign or not (is_test(home) or claim.name[0].isupper())
+    return written_in not in (None, defined_in) and {written_in, defined_in} != {"java", "kotlin"}
 
 
 def _arity(definition: Definition) -> int:

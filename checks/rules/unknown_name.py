@@ -43,7 +43,8 @@ def check(case: Case) -> Iterator[Verdict]:
             continue
         if names_a_module(code, claim.name) or is_read_by_parts(code, claim.name):
             continue
-        if fold(claim.name) not in package_names(code):
+        is_singular = presence(code, f"{claim.name}s") != "none" and claim.name[0].islower()
+        if not is_singular and fold(claim.name) not in package_names(code):
             yield from _doubt(case, claim)
 
 

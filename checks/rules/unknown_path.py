@@ -19,9 +19,9 @@ from ..case import Case
 from ..findings import Evidence
 from ..paths.claims import has_file_ending
 from ..paths.resolution import Resolved, resolved_paths
-from ..paths.verdicts import is_named_by_code
 from ..reading.stance import is_destination, stance
 from ..symbols.claims import is_stand_in
+from ..symbols.uses import is_named_by_code
 from ..verdicts import Doubted, Verdict
 
 _STAND_IN = re.compile(r"\[|(?:^|/)file\.")
@@ -76,6 +76,10 @@ def _doubt(case: Case, resolved: Resolved) -> Doubted | None:
     if code.exists(path) or code.deletion(path) or code.ignored(path):
         return None
     folder, name = posixpath.split(path)
+    # The slash of `driver4/5` or `client/server` means "or".
+    beside = posixpath.join(posixpath.dirname(folder), name)
+    if name.isdigit() or (code.children(beside) and code.exists(folder) and "/" not in rest):
+        return None
     top = posixpath.join(bases[0], first)
     namesakes = [other for other in code.ending_in(name) if other.startswith(top + "/")]
     namesakes = namesakes if len(code.ending_in(name)) <= _MAX_NAMESAKES else []

@@ -9,6 +9,7 @@ is a contradiction when go.mod asks for 1.24. So is any version that a manifest 
 moved on from. A remark on how an earlier version behaves is a suspect, as is a library's version
 that never matched.
 
+What one module sets for its own tools is not the whole project's version.
 A framework's name means its own package, or else packages of its family that go in step.
 
 Versions of another time or of a feature ("since 1.21", "3.10+ syntax") are left alone, and so are
@@ -85,7 +86,7 @@ class _Claim:
             return None
         moved = [(c, s) for s in self._deciding() if (c := self._departure(s))]
         if moved:
-            return self._moved(*max(moved, key=lambda m: (_authority(m[1]), m[0].position)))
+            return self._moved(*max(moved, key=lambda m: (self._weight(m[1]), m[0].position)))
         return self._never_matched() if self._firm == "declared" else None
 
     def _nearest(self, sources: list[Source]) -> list[Source]:
@@ -122,6 +123,25 @@ class _Claim:
         family = {s.requirement.name: s.bounds[0].low[:2] for s in self._near if s.bounds}
         return len(family) == 1 or [*family.values()].count(source.bounds[0].low[:2]) > 1
 
+    def _is_one_part_s(self, source: Source) -> bool:
+        """Whether a module sets a tool for itself, below a manifest that speaks for the whole."""
+        case, folder = self._case, _folder(source.path)
+        if (
+            not source.tool
+            or folder in case.folders
+            or folder in self.stated.mention.statement.text
+        ):
+            return False
+        name = posixpath.basename(source.path)
+        return case.code.is_file(posixpath.join(case.memory.folder, name))
+
+    def _weight(self, source: Source) -> tuple[bool, ...]:
+        """An image only follows what the project decided, and a pin says more than a range."""
+        headings = fold(" ".join(self._case.memory.headings[-1:]))
+        names = (posixpath.basename(_folder(source.path)), source.path.partition(".")[0])
+        spoken_of = any(len(name) > 2 and fold(name) in headings for name in names)
+        return not _is_image(source), spoken_of, source.bounds[0].pinned
+
     def _is_itself(self, source: Source) -> bool:
         return source.tool or self.name in own_names(source.requirement.name)
 
@@ -141,10 +161,13 @@ class _Claim:
             return None
         # "Node 18+" stays true of a pin at 22, if no longer useful.
         loose = self.stated.floor and source.bounds[0].high is not None and not _is_floor(source)
+        if loose and source.bounds[0].low >= self._version:
+            return None
         lone_image = _is_image(source) and not all(map(_is_image, self._near))
         # A language's old version is often named in passing for what it brought.
         dating = self._firm == "passing" and source.tool and _is_floor(source)
         sure = self._firm != "observed" and not (loose or lone_image or dating)
+        sure = sure and not self._is_one_part_s(source)
         sure = sure and (source.tool or not elsewhere)
         message, replacement, evidence = self._correction(source)
         agreed = all(s.names(source.bounds[0].low[: len(self._version)]) for s in self._deciding())
@@ -156,7 +179,7 @@ class _Claim:
         named = any(source.names(self._version) for source in self._all)
         if not deciding or named or any(source.allows(self._version) for source in deciding):
             return None
-        source = max(deciding, key=_authority)
+        source = max(deciding, key=self._weight)
         low, mention = source.bounds[0].low, self.stated.mention
         message, replacement, evidence = self._correction(source)
         if self.stated.floor and not _is_floor(source):
@@ -167,6 +190,8 @@ class _Claim:
         # Go and Python stay on one major version; Node and Java count them up.
         if source.tool and dotted and distance <= (10 if low[0] > 3 else 0):
             sure = self._version < low and not _is_image(source) and stance(mention) == "asserted"
+            if self._is_one_part_s(source):
+                return None
             return Contradicted(mention, message, None, replacement, False, evidence, sure)
         same_series = len(self._version) > 1 and not distance
         exact = same_series or self.name == fold(source.requirement.name)
@@ -187,11 +212,6 @@ def _folder(path: str) -> str:
     for tail in ("/gradle/wrapper", "/gradle", "/.mvn/wrapper", "/requirements"):
         folder = f"/{folder}".removesuffix(tail)[1:]
     return folder
-
-
-def _authority(source: Source) -> tuple[bool, bool]:
-    """An image only follows what the project decided, and a pin says more than a range."""
-    return not _is_image(source), source.bounds[0].pinned
 
 
 def _is_floor(source: Source) -> bool:

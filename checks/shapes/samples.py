@@ -8,18 +8,6 @@ from ..case import Case
 from ..reading.commands import SHELL_LANGUAGES
 from ..reading.statement import Mention, Statement
 
-_SUFFIXES = {
-    "python": "py",
-    "typescript": "ts",
-    "javascript": "js",
-    "golang": "go",
-    "rust": "rs",
-    "ruby": "rb",
-    "kotlin": "kt",
-    "csharp": "cs",
-    "c#": "cs",
-    "c++": "cpp",
-}
 _NOT_SOURCE = {*SHELL_LANGUAGES - {""}, *"diff json yaml yml toml markdown md mermaid sql".split()}
 
 
@@ -28,9 +16,7 @@ class Sample:
         self._lines = lines
         self._starts = [0, *accumulate(len(line.text) + 1 for line in lines)]
         self.statement = lines[0].statement
-        language = self.statement.language
-        # A file name that says the block's language.
-        self.path = f"sample.{_SUFFIXES.get(language, language)}"
+        self.path = self.statement.sample_path
         self.text = "\n".join(line.text for line in lines)
         # One byte a character, so that offsets are the text's.
         self.content = self.text.encode("ascii", "replace")

@@ -33,6 +33,13 @@ def presence(code: Code, name: str) -> Presence:
     return best
 
 
+@shared
+def is_named_by_code(code: Code, name: str) -> bool:
+    """Whether some program, tests aside, has it outside its comments."""
+    programs = (p for p in code.files_with(name) if is_program(p) and not is_test(p))
+    return any(presence_in(code, p, code.blob(p), name) != "none" for p in programs)
+
+
 def names_a_module(code: Code, name: str) -> bool:
     """Or a component. No line of its file needs to have the name."""
     endings = ("", *MODULE_ENDINGS, ".vue", ".svelte", ".astro", ".jsx")

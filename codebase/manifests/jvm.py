@@ -31,8 +31,9 @@ def pom(text: str) -> Manifest:
             name = f"{element.child_text('groupId')}:{element.child_text('artifactId')}"
             version = element.child_text("version")
             libraries.append(Requirement(name, *properties.get(version, (version, element.line))))
-        elif element.tag in _JAVA_SETTINGS and element.text[:1].isdigit():
-            tools.append(_java(element.text, element.line))
+        elif element.tag in _JAVA_SETTINGS:
+            version, line = properties.get(element.text, (element.text, element.line))
+            tools += [_java(version, line)] if version[:1].isdigit() else []
         elif element.tag == "kotlin.version":
             tools.append(Requirement("kotlin", element.text, element.line))
     own = next((child for child in project.children if child.tag == "artifactId"), project)

@@ -165,6 +165,10 @@ def test_a_diagram_that_was_true_is_held_to_it(repo):
         ("Your `config.json` is read at the start.", "tools/wheel/config.json"),
         ("The app starts with `bin/serve`.", "tests/shop/bin/serve"),
         ("Name branches thus:\n\n- `docs/` for prose", "docs/a.md"),
+        ("Views are named in PascalCase (`TideTable.tsx`).", "ui/TideTable.tsx"),
+        ("- `notes/tides/` has the tables when present.", "notes/tides/may.py"),
+        ("Read `notes/tides.md` if it exists.", "notes/tides.md"),
+        ("If there is a `notes/tides.md`, read it.", "notes/tides.md"),
         ("Run `tests/ExampleTest.php`.", "tests/ExampleTest.php"),
         ("```sh\npytest tests/test_pot.py  # a single test file\n```", "tests/test_pot.py"),
     ],
@@ -213,3 +217,17 @@ def test_code_that_was_put_back_once_is_missed(repo):
     for _ in range(2):
         after_change(repo, "All in `tea/`.", BEFORE, dict.fromkeys(BEFORE))
     assert summary(repo) == [("dead-path", "tea/", None)]
+
+
+def test_a_plain_folder_that_went_before_it_was_named_is_a_suspect(repo):
+    repo.commit({"tables/may.py": "a = 1\n"})
+    repo.commit({"tables/may.py": None})
+    repo.commit({"CLAUDE.md": "- `tables/` has the tides."})
+    assert [finding.level for finding in findings(repo)] == ["suspect"]
+
+
+def test_a_mere_likeness_is_not_called_a_move(repo):
+    text = "".join(f"import shared_{n}\n" for n in range(20))
+    after = {"tea/pot.py": None, "tea/invoice.py": text + "total = 2\n"}
+    after_change(repo, "See `tea/pot.py`.", {"tea/pot.py": text + "leaves = 1\n"}, after)
+    assert "no longer exists; its content may have gone to" in findings(repo)[0].message

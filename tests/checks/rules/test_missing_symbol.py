@@ -137,3 +137,18 @@ def test_a_later_table_that_maps_the_name_to_another(repo):
     assert summary(repo, None) == []
     repo.commit({"CLAUDE.md": table % "`src/money.py`"})
     assert [subject for _, subject, _ in summary(repo)] == ["total_sum"]
+
+
+@pytest.mark.parametrize(
+    ("memory", "found"),
+    [
+        ("```sh\nmake shop.test.total_price\n```", False),
+        ("```go\nsum := total_price(cart, 2)\n```", False),
+        ("```py\nsum = total_price(cart, 2)\n```", True),
+        ("```\nsum = total_price(cart, 2)\n```", True),
+    ],
+)
+def test_a_block_is_held_only_to_definitions_in_its_own_language(repo, memory, found):
+    method = "class Cart:\n    def total_price(self, rate):\n        return rate\n"
+    gone = after_change(repo, memory, {"money.py": method}, {"money.py": "x = 1\n"}, None)
+    assert bool(gone) == found

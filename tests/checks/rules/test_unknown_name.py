@@ -39,3 +39,9 @@ def test_a_warm_run_sees_a_near_name_arrive(repo):
 def test_a_likeness_by_chance(repo, memory, more):
     repo.commit({"CLAUDE.md": memory, **CODE, **more})
     assert summary(repo, None) == []
+
+
+def test_the_singular_of_a_name_in_the_code_is_left_alone(repo):
+    code = "def log_tide_table_row(): ...\ntide_table_rows = []\n"
+    repo.commit({"CLAUDE.md": "Each `tide_table_row` is logged.", "app.py": code})
+    assert summary(repo, None) == []

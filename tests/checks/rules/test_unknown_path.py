@@ -32,3 +32,10 @@ def test_a_file_that_the_code_looks_for_may_be_the_user_s(repo):
     reader = {"src/read.ts": 'export const file = "src/extra.json";\n'}
     repo.commit({"CLAUDE.md": "Options are in `src/extra.json`.", **CODE, **reader})
     assert summary(repo, None) == []
+
+
+@pytest.mark.parametrize("written", ["driver4/5/", "driver4/server/"])
+def test_a_slash_that_means_or(repo, written):
+    folders = {f"{name}/main.go": "" for name in ("driver4", "driver5", "server")}
+    repo.commit({"CLAUDE.md": f"Storage is in `{written}`.", **folders})
+    assert summary(repo, None) == []

@@ -86,12 +86,8 @@ def test_history_features_and_other_numbers_are_left_alone(repo, memory, manifes
     assert after_upgrade(repo, memory, manifest, None) == []
 
 
-@pytest.mark.parametrize(
-    ("memory", "manifest"),
-    [("React 18.2 batches every update.", REACT), ("Requires Node 20+.", NODE)],
-)
-def test_what_may_still_be_true_is_a_suspect(repo, memory, manifest):
-    assert after_upgrade(repo, memory, manifest) == []
+def test_what_may_still_be_true_is_a_suspect(repo):
+    assert after_upgrade(repo, "React 18.2 batches every update.", REACT) == []
     assert [rule for rule, *_ in summary(repo, "suspect")] == [RULE]
 
 
@@ -168,3 +164,30 @@ def test_one_package_of_a_family_does_not_give_the_framework_s_version(repo, oth
     text = '{"dependencies": {"@kiln/lint": "^%s", ' + others + "}}"
     manifest = ("package.json", text, "2.0.0", "3.0.0")
     assert after_upgrade(repo, "- Framework: Kiln 2", manifest) == found
+
+
+def test_a_floor_that_a_newer_pin_satisfies_holds(repo):
+    assert after_upgrade(repo, "Requires Node 20+.", NODE, None) == []
+
+
+POM = "<project><properties>%s</properties></project>"
+NEWER_MODULE = {"cache/pom.xml": POM % "<java.version>17</java.version>"}
+
+
+@pytest.mark.parametrize(("level", "found"), [("1.8", []), ("11", [(RULE, "8", "11")])])
+def test_the_top_pom_decides_through_its_properties(repo, level, found):
+    settings = f"<level>{level}</level><maven.compiler.source>${{level}}</maven.compiler.source>"
+    repo.commit({"CLAUDE.md": "Requires Java 8.", "pom.xml": POM % settings, **NEWER_MODULE})
+    assert summary(repo, None) == found
+
+
+def test_one_module_s_tool_is_not_the_project_s(repo):
+    repo.commit({"CLAUDE.md": "Requires Java 8.", "pom.xml": POM % "", **NEWER_MODULE})
+    assert summary(repo, None) == []
+
+
+def test_the_evidence_is_from_the_package_that_the_heading_names(repo):
+    paths = ("admin/package.json", "store/package.json", "till/package.json")
+    before, after = (dict.fromkeys(paths, REACT[1] % version) for version in REACT[2:])
+    after_change(repo, "# Store\n\n- React 18", before, after)
+    assert [f.evidence.path for f in findings(repo)] == ["store/package.json"]

@@ -122,7 +122,7 @@ def _is_namesake(claim: NameClaim, home: str, foreign: bool) -> bool:
     written_in, defined_in = language_of(claim.mention.statement.sample_path), language_of(home)
     if written_in == "shell" and defined_in != "shell":
         # A command may name a test or a class to run. Its other words are targets and arguments.
-        return foreign or not (is_test(home) or claim.name[0].isupper())
+        return foreign or not (claim.name.startswith("test") or claim.name[0].isupper())
     return written_in not in (None, defined_in) and {written_in, defined_in} != {"java", "kotlin"}
 
 

@@ -143,6 +143,7 @@ def test_a_later_table_that_maps_the_name_to_another(repo):
     ("memory", "found"),
     [
         ("```sh\nmake shop.test.total_price\n```", False),
+        ("```sh\nmake money.total_price\n```", False),
         ("```go\nsum := total_price(cart, 2)\n```", False),
         ("```py\nsum = total_price(cart, 2)\n```", True),
         ("```\nsum = total_price(cart, 2)\n```", True),

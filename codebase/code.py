@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec, TypeVar
 
 from .cache import code_version
 from .errors import Unreadable
+from .filetypes import is_program
 from .history import Change, Commit
 from .recall import Recall
 from .snapshot import Snapshot, ancestors, as_text
@@ -152,6 +153,12 @@ class Code:
         """The files and folders whose last components are those of `ending`."""
         self._note(f"name:{ending.rpartition('/')[2]}")
         return self._tree.ending_in(ending)
+
+    def modules(self, ending: str) -> list[str]:
+        """The programs and documents that an import or a link would name so, without a suffix."""
+        self._note(f"stem:{ending.rpartition('/')[2].partition('.')[0]}")
+        found = self._tree.ending_in_stem(ending)
+        return [path for path in found if is_program(path) or path.endswith(".md")]
 
     def matching(self, pattern: str, folder: str = "") -> list[str]:
         """The files, all below `folder`, in whose path the regular expression finds a match."""

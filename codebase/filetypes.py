@@ -14,7 +14,14 @@ SETTINGS_SUFFIXES = frozenset(
 )
 # What an import leaves out of a file's name.
 MODULE_ENDINGS = (".py", ".ts", ".tsx", ".js", ".rs", ".rb", ".go", ".sh", ".md")
-_MARKUP_SUFFIXES = frozenset("html css scss xaml tmpl tpl j2 jinja hbs ejs liquid".split())
+# Templates, build files and rarer languages. They keep a name alive, but their past is not read.
+_OTHER_SUFFIXES = frozenset(
+    """html css scss sass less xaml axaml tmpl tpl gotmpl templ j2 jinja jinja2 hbs mustache njk ejs
+    liquid twig heex eex jsp ftl qml ac am in m4 bazel bzl gn gni sbt xcconfig plist hcl tfvars
+    bicep cue jsonnet rego service dockerfile bat cmd psm1 fish nu pyx cu cuh inc inl ipp hxx vb fsx
+    cljs cljc elm gd nim sol pm vim el glsl hlsl wgsl metal thrift gql""".split()
+)
+_OTHER_NAMES = (".env", "Dockerfile", "CMakeLists.txt", "meson.build")
 _PROGRAM_NAMES = ("Makefile", "GNUmakefile", "justfile", "Justfile", "Rakefile", "Gemfile")
 _FOREIGN_FOLDERS = ("node_modules", "vendor", "third_party", ".yarn")
 
@@ -48,10 +55,10 @@ def is_code(path: str) -> bool:
         # Deep in a hidden folder, or among tests, such files are records and not settings.
         if (path[0] == "." and path.count("/") >= _SETTINGS_DEPTH) or is_test(path):
             return False
-    elif suffix not in PROGRAM_SUFFIXES and suffix not in _MARKUP_SUFFIXES:
+    elif suffix not in PROGRAM_SUFFIXES and suffix not in _OTHER_SUFFIXES:
         name = path.rpartition("/")[2]
         script = not suffix and not name.isupper() and path[0] != "."
-        if not script and not name.startswith((".env", "Dockerfile")):
+        if not script and not name.startswith(_OTHER_NAMES) and name != "BUILD":
             return False
     return not _GENERATED.search(path)
 
@@ -63,5 +70,5 @@ def is_test(path: str) -> bool:
 
 def is_traced(path: str) -> bool:
     """Whether history is read for the words that this file lost: programs and main settings."""
-    main_settings = path.count("/") < _SETTINGS_DEPTH and suffix_of(path) not in _MARKUP_SUFFIXES
+    main_settings = path.count("/") < _SETTINGS_DEPTH and suffix_of(path) not in _OTHER_SUFFIXES
     return is_program(path) or (main_settings and is_code(path))

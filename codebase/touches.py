@@ -4,7 +4,7 @@
     path:PATH     whether that file exists, and is a link
     under:FOLDER  any file below that folder, now or in the past
     name:NAME     whether a file or folder of that name exists, anywhere
-    stem:NAME     whether one was deleted, without regard to a file's ending
+    stem:NAME     whether one exists or was deleted, without regard to a file's ending
     in:FOLDER     which files exist below that folder
     word:WORD     which code has that word
     lost:WORD     which changes removed a line with that word
@@ -43,7 +43,7 @@ def change_keys(
         names = path.split("/")
         keys |= {f"path:{path}", *(f"in:{folder}" for folder in folders)}
         keys |= {f"name:{name}" for name in names}
-        keys |= {f"stem:{name.partition('.')[0]}" for name in names if not new}
+        keys |= {f"stem:{name.partition('.')[0]}" for name in names}
     if is_code(path):
         before, after = _content(snapshot, old), _content(snapshot, new)
         had, has = (indexed_words(content, is_program(path)) for content in (before, after))

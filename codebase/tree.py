@@ -44,6 +44,20 @@ class Tree:
         paths = (f"{folder}/{name}" if folder else name for folder in self._folders.get(name, ()))
         return [path for path in paths if path == ending or path.endswith("/" + ending)]
 
+    def ending_in_stem(self, ending: str) -> list[str]:
+        """The files that end so, but for their suffix."""
+        stem = ending.rpartition("/")[2]
+        names = self._names_by_stem.get(stem, ()) if stem else ()
+        folder = ending[: ending.rfind("/") + 1]
+        return [path for name in names for path in self.ending_in(folder + name)]
+
+    @cached_property
+    def _names_by_stem(self) -> dict[str, list[str]]:
+        names: defaultdict[str, list[str]] = defaultdict(list)
+        for name in self._folders:
+            names[name.rpartition(".")[0]].append(name)
+        return names
+
     @cached_property
     def _folders(self) -> dict[str, list[str]]:
         folders: defaultdict[str, list[str]] = defaultdict(list)

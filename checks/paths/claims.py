@@ -24,7 +24,7 @@ _PATH = re.compile(
     r"(?:\]\]|['\",]|:L?\d[\d,:L–+-]*|[?#](?P<anchor>\S*)|::?(?P<symbol>[A-Za-z_]\S*.*))?"
 )
 _PLACEHOLDER = re.compile(
-    r"[<>…]|\.\.\.|\{[^,]*\}|^[~$%^]|^//|\bpath/to\b|NN|XX|YYYY|N__|\bfoo\b"
+    r"[<>…]|\.\.\.|\{[^,]*\}|^[~$%^]|^//|\bpath/to\b|NN|XX|X\.Y|YYYY|N__|\bfoo\b"
     r"|(?:^|/)(?:(?:Example|My|Your)[A-Z]|(?:test_)?(?:my|your)[_-]|(?:test_)?example\.(?:test|spec))"
 )
 _BRANCH = re.compile(r"(?:docs?|tests?|ci|build|fix|feat|features?|release|perf|style)/[^./]*")

@@ -1,8 +1,10 @@
 """Globs that matched files once and match none now."""
 
 from collections.abc import Sequence
+from itertools import accumulate
 
 from ...codebase.code import Code
+from ...codebase.history import Change
 from ...memories.globs import as_regex, fixed_folder
 from ..case import Case
 from ..findings import Evidence
@@ -20,13 +22,20 @@ def judge_pattern(case: Case, mention: Mention, readings: Sequence[Reading]) -> 
     for reading, regex in searches:
         if deletions := code.gone_matching(regex, fixed_folder(reading.path)):
             last = deletions[-1]
-            if code.ignored(last.path):
+            if code.ignored(last.path) or _runs_out_often(code, deletions):
                 return None
             replacement = _moved(code, mention.text, reading)
             message = f"`{mention.text}` no longer matches any file"
             evidence = Evidence(last.path, note="the last file that it matched")
             return Broken(mention, message, last.position, replacement, True, evidence)
     return Unresolved(mention) if not any(code.ignored(r.path) for r in readings) else None
+
+
+def _runs_out_often(code: Code, deletions: list[Change]) -> bool:
+    """Whether matches came again after all had gone, as notes do that each release uses up."""
+    stays = sorted((code.changes(gone.path)[0].position, gone.position) for gone in deletions[-50:])
+    emptied = accumulate((end for _, end in stays), max)
+    return any(start > end for (start, _), end in zip(stays[1:], emptied, strict=False))
 
 
 def _as_regex(pattern: str) -> str | None:

@@ -5,7 +5,7 @@ import re
 from itertools import groupby, islice
 from typing import NamedTuple
 
-from ...codebase.filetypes import MODULE_ENDINGS, is_program, is_test
+from ...codebase.filetypes import is_program, is_test
 from ...codebase.history import Change
 from ...codebase.manifests.index import is_sample
 from ..case import Case
@@ -91,7 +91,7 @@ def resolve(case: Case, open_claim: Resolved) -> Resolved:
     anywhere = () if claim.mention.form == "link" or claim.path[0] == "/" else (ending,)
     namesakes = tuple(
         path for name in anywhere for path in code.ending_in(name) or _abridged(case, claim, name)
-    )
+    ) or tuple(path for name in anywhere if "/" in name for path in code.modules(name))
     gone = [r for r in readings if code.deletion(r.path) and _could_mean(case, claim, r)]
     if namesakes and not (gone and _meant_that_one(case, claim, gone[0])):
         return open_claim._replace(present=namesakes)
@@ -132,13 +132,13 @@ def _exists(case: Case, path: str) -> bool:
     """Also as a module is imported, without its file's ending."""
     if case.code.exists(path):
         return True
-    return "/" in path and any(case.code.is_file(path + ending) for ending in MODULE_ENDINGS)
+    return "/" in path and any(m.startswith(f"{path}.") for m in case.code.modules(path))
 
 
 def _abridged(case: Case, claim: PathClaim, written: str) -> list[str]:
     """The paths that it gives with folders left out, as a source root and a package often are.
 
-    Outside a diagram, a single missing folder is more likely a mistake.
+    Outside a diagram, one missing folder is more likely a mistake, unless it is a module's `src`.
     """
     *folders, name = written.split("/")
     least = len(folders) + (1 if claim.mention.form == "tree" else _SOURCE_ROOT_DEPTH)
@@ -148,6 +148,8 @@ def _abridged(case: Case, claim: PathClaim, written: str) -> list[str]:
         return all(folder in remaining for folder in folders)
 
     def left_out(path: str) -> bool:
+        if "." not in name and path.replace("/src/", "/").endswith(written):
+            return True
         return path[path.find(folders[0]) :].count("/") >= least
 
     found = case.code.ending_in(name) if folders else ()

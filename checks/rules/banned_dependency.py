@@ -14,7 +14,7 @@ from collections.abc import Iterator
 
 from ...codebase.code import Code, shared
 from ...codebase.manifests.index import is_sample, manifests
-from ...codebase.manifests.names import spellings
+from ...codebase.manifests.names import fold, spellings
 from ...codebase.manifests.timeline import reach, tenures
 from ..case import Case
 from ..packages.mentions import named_among
@@ -39,6 +39,7 @@ _UNLIMITED = re.compile(
     r"(?:$|[.;:!()—–]|-\s|,\s*+(?:use|prefer|we)\b)",
     re.IGNORECASE,
 )
+_LOOSELY = re.compile(r"\b(?:no|avoid)\s+$", re.IGNORECASE)
 _EXCEPTION = re.compile(r"\b(?:unless|except|without|outside|only|until|if|when)\b", re.IGNORECASE)
 
 
@@ -50,6 +51,11 @@ def check(case: Case) -> Iterator[Verdict]:
         if not (outright or _PREFERENCE.search(mention.before)) or _is_limited(mention):
             continue
         name = declared[spelling]
+        in_prose = mention.form != "span" and bool(_LOOSELY.search(mention.before))
+        # "No UI" is not about `vendor.toolkit:ui`, and "avoid globals" may be plain English.
+        if in_prose and spelling != fold(name):
+            continue
+        outright = outright and not (in_prose and mention.text.isalpha() and mention.text.islower())
         stays = tenures(code, reach(code, case.born(mention)))[name]
         stays = [s for s in stays if s.kind == "dependency" and _governs(case, s.path)]
         written = case.line_written(mention)

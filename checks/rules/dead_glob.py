@@ -4,8 +4,8 @@ It is tried from the same places as a path, and below every folder of the name t
 
     Presenters are in `app/presenters/**/*.ts`.    (the last one was moved away)
 
-A glob that names no folder, such as `*.snap`, may be a convention for files yet to come, so it is
-only a suspect.
+A glob whose folder is still there, or that names none, such as `*.snap`, may be a convention for
+files yet to come, so it is only a suspect. One whose matches come and go is left alone.
 """
 
 from collections.abc import Iterator
@@ -31,6 +31,7 @@ def check(case: Case) -> Iterator[Verdict]:
             readings = [Reading("", f"**/{pattern}")]
         verdict = judge_pattern(case, claim.mention, readings)
         if isinstance(verdict, Broken):
-            yield verdict._replace(sure=bool(folder))
+            emptied = any(case.code.exists(fixed_folder(r.path)) for r in readings)
+            yield verdict._replace(sure=bool(verdict.replacement) or not emptied)
         elif verdict and (folder or not isinstance(verdict, Unresolved)):
             yield verdict

@@ -8,7 +8,7 @@ workspace selectors and included files.
 
 is a contradiction once a commit takes `typedoc` out of `scripts`. If that commit gave the same
 recipe a new name, the finding is fixable. A script that never existed is a suspect, as is one
-that is left only in a package which the text around it names.
+that is left only in a package which the memory's file names.
 
 It cannot see targets that are computed, or that come from a file outside the repository.
 """
@@ -91,12 +91,11 @@ def _judge_program(case: Case, command: Command, invocation: Invocation) -> Verd
 
 
 def _may_mean_another(case: Case, invocation: Invocation) -> bool:
-    """Whether a fragment still has the script, or a package that the text around names."""
+    """Whether a fragment still has the script, or a package that the memory's file names."""
     if invocation.packages or invocation.folder or invocation.file:
         return False
-    statement = invocation.name.statement
-    around = (statement, *statement.earlier(10), *statement.parents())
-    text = " ".join([*case.memory.headings, *(other.text for other in around)]).lower()
+    file = invocation.name.statement.file
+    text = (case.code.text(file) if case.code.blob(file) else case.memory.body).lower()
     paths = everywhere(case.code, invocation.kind)[invocation.name.text]
     fragment = any(path.rpartition("/")[2] not in file_names(invocation.kind) for path in paths)
     return fragment or any(path.lower().split("/")[-2:][0] in text for path in paths)

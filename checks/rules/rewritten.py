@@ -3,7 +3,7 @@
 Always a suspect: no tool can prove a claim about behaviour, but an assistant that is shown the
 change can check it. The body is compared with what it was when the line was written or last
 verified, and must have lost a word that the sentence uses. Layout, comments and a move to another
-place make no difference, nor does mere growth.
+place make no difference, nor do mere growth and a split into helpers.
 
     `classify()` forks only when the folder is armed.    (half of its body has changed since)
 """
@@ -12,6 +12,8 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
+from ...codebase.code import Code
+from ...codebase.history import Change
 from ..case import Case
 from ..reading.statement import Mention
 from ..symbols.bodies import cite, surviving, tokens
@@ -24,6 +26,7 @@ _MOST = 0.6
 _FAR_FEWER = 3
 _DESCRIBING_WORDS = 7
 _TELLING_TOKENS = 20
+_TELLING_LINE = 12
 
 
 def check(case: Case) -> Iterator[Verdict]:
@@ -64,7 +67,7 @@ def _compare(case: Case, mention: Mention, now: Defined) -> Iterator[Doubted]:
         return telling and max(surviving(old, present) for old in bodies) < _MOST
 
     low, high = len(earlier) - 1, len(versions) - 1
-    if not rewritten_since(low):
+    if not rewritten_since(low) or _was_split_up(code, versions[low], now):
         return
     while high - low > 1:
         middle = (low + high) // 2
@@ -72,6 +75,15 @@ def _compare(case: Case, mention: Mention, now: Defined) -> Iterator[Doubted]:
     message = f"`{mention.text}` was largely rewritten after this was written"
     evidence = case.quote(now.path, now.definition.line, "as it is now")
     yield Doubted(mention, message, versions[high].position, None, evidence, citation.digest)
+
+
+def _was_split_up(code: Code, then: Change, now: Defined) -> bool:
+    """Whether most of the old body's lines are still in the file, as in helpers of its own."""
+    content, present = code.content(then.path, then.new), code.content(now.path)
+    bodies = definitions_in(code, then.path, then.new, now.definition.name)
+    lines = [line.strip() for _, _, d in bodies for line in content[d.start : d.end].splitlines()]
+    telling = [line for line in lines if len(line) > _TELLING_LINE]
+    return sum(line in present for line in telling) > _MOST * len(telling)
 
 
 def _lost_any(words: set[str], old: list[bytes], new: list[bytes]) -> bool:

@@ -13,7 +13,7 @@ import re
 from collections.abc import Iterator
 
 from ...codebase.code import Code, shared
-from ...codebase.filetypes import MODULE_ENDINGS, is_program, is_test
+from ...codebase.filetypes import is_program, is_test
 from ...codebase.languages import language_of
 from ...codebase.manifests.names import fold
 from ...codebase.words import line_of
@@ -113,7 +113,7 @@ def _near_match(code: Code, name: str) -> tuple[str, str, int] | None:
             for other in spellings(code.content(path), word):
                 if _close(name, other) and (line := _declared_at(code, path, other)):
                     return other, path, line
-        modules = [path for ending in MODULE_ENDINGS for path in code.ending_in(word + ending)]
+        modules = code.modules(word)
         if modules and _close(name, word):
             return word, modules[0], 1
     return None

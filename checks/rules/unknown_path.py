@@ -6,7 +6,7 @@ somewhere else, a neighbour is spelled much like it, or it is a link or a diagra
     The locks are in `src/locking.ts`.    (there is only src/engine/locking.ts)
 
 Examples, sketches, places where the reader is told to put things, and files that the code names,
-and so may write or look for, are left alone.
+and so may write or look for, are left alone. So is a memory in which most paths are unknown.
 """
 
 import posixpath
@@ -26,29 +26,32 @@ from ..verdicts import Doubted, Verdict
 
 _STAND_IN = re.compile(r"\[|(?:^|/)file\.")
 _MAX_NAMESAKES = 3
+_A_HABIT = 4
 
 
 def check(case: Case) -> Iterator[Verdict]:
-    for resolved in case.once(resolved_paths):
-        mention = resolved.claim.mention
-        settled = resolved.present or resolved.gone or resolved.uncheckable
-        if settled or mention.form not in ("span", "link", "tree") or mention.text[:1] in "/":
-            continue
-        if mention.form == "tree" and not (
-            mention.text[-1] == "/" or has_file_ending(mention.text)
-        ):
-            continue
-        if mention.form == "tree" and not resolved.faithful:
-            continue
-        stems = (posixpath.splitext(name)[0] for name in mention.text.split("/"))
-        if (
-            _STAND_IN.search(mention.text)
-            or any(map(is_stand_in, stems))
-            or is_destination(mention)
-        ):
-            continue
-        if stance(mention) in ("asserted", "hedged") and (doubt := _doubt(case, resolved)):
-            yield doubt
+    offered = [resolved for resolved in case.once(resolved_paths) if _is_offered(resolved)]
+    unknown = [r for r in offered if not (r.present or r.gone or r.uncheckable)]
+    doubts = [doubt for resolved in unknown if (doubt := _doubt(case, resolved))]
+    # So many are rather a way of writing that this rule does not know.
+    if len(doubts) < _A_HABIT or 2 * len(doubts) <= len(offered):
+        yield from doubts
+
+
+def _is_offered(resolved: Resolved) -> bool:
+    """As a path that is there."""
+    mention = resolved.claim.mention
+    if mention.form not in ("span", "link", "tree") or mention.text[:1] in "/":
+        return False
+    if resolved.present:
+        return True
+    named = mention.text[-1] == "/" or has_file_ending(mention.text)
+    if mention.form == "tree" and not (named and resolved.faithful):
+        return False
+    stems = (posixpath.splitext(name)[0] for name in mention.text.split("/"))
+    if _STAND_IN.search(mention.text) or any(map(is_stand_in, stems)) or is_destination(mention):
+        return False
+    return stance(mention) in ("asserted", "hedged")
 
 
 def _in_named_folder(case: Case, resolved: Resolved) -> Doubted | None:
@@ -83,7 +86,8 @@ def _doubt(case: Case, resolved: Resolved) -> Doubted | None:
     top = posixpath.join(bases[0], first)
     namesakes = [other for other in code.ending_in(name) if other.startswith(top + "/")]
     namesakes = namesakes if len(code.ending_in(name)) <= _MAX_NAMESAKES else []
-    if not namesakes and has_file_ending(name) and is_named_by_code(code, name):
+    # Without an ending, what the code spells out whole is an id, a route or a package.
+    if not namesakes and is_named_by_code(code, name if has_file_ending(name) else written):
         return None
     # A long ending would make any two names look alike.
     stem, dot, ending = name.partition(".")

@@ -4,7 +4,7 @@ import re
 from zlib import crc32
 
 from ...codebase.code import Code, shared
-from ...codebase.filetypes import MODULE_ENDINGS, is_program, is_test
+from ...codebase.filetypes import is_program, is_test
 from ...codebase.history import Change
 from ...codebase.languages import can_parse
 from ...codebase.languages.outlines import outer_words
@@ -42,8 +42,7 @@ def is_named_by_code(code: Code, name: str) -> bool:
 
 def names_a_module(code: Code, name: str) -> bool:
     """Or a component. No line of its file needs to have the name."""
-    endings = ("", *MODULE_ENDINGS, ".vue", ".svelte", ".astro", ".jsx")
-    return any(code.ending_in(name + ending) for ending in endings)
+    return bool(code.ending_in(name) or code.modules(name))
 
 
 def presence_in(code: Code, path: str, blob: str | None, name: str) -> Presence:

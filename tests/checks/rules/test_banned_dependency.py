@@ -59,3 +59,17 @@ def test_the_commit_is_named_among_others_that_only_add(repo):
     commit = repo.commit({"requirements.txt": "a\nb\nsix\n"})
     repo.commit({"requirements.txt": "a\nb\nsix\nc\n"})
     assert [found.commit for found in findings(repo)] == [commit]
+
+
+@pytest.mark.parametrize(
+    ("memory", "package", "levels"),
+    [
+        ("Logic only (no UI).", "org.toolkit:ui", []),
+        ("Avoid globals.", "globals", ["suspect"]),
+        ("Avoid `globals`.", "globals", ["contradiction"]),
+    ],
+)
+def test_a_plain_word_may_not_be_the_package(repo, memory, package, levels):
+    repo.commit({"CLAUDE.md": memory, "package.json": "{}"})
+    repo.commit({"package.json": f'{{"dependencies": {{"{package}": "1"}}}}'})
+    assert [finding.level for finding in findings(repo)] == levels

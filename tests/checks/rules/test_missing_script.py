@@ -130,3 +130,9 @@ def test_an_uncommitted_removal_counts_until_it_is_undone(repo):
     assert [(f.subject, f.commit) for f in findings(repo)] == [("seed", None)]
     repo.write({"a.mk": "seed:\n"})
     assert findings(repo) == []
+
+
+def test_another_section_may_say_where_commands_are_run(repo):
+    before = {"package.json": package(dev="x"), "web/package.json": package("site", dev="y")}
+    memory = "# Setup\n\nWork in `web/`.\n\n# Running\n\n`npm run dev`\n"
+    assert after_change(repo, memory, before, {"package.json": package()}) == []

@@ -40,3 +40,9 @@ def test_a_line_written_after_the_rewrite_is_not_doubted(repo):
 def test_a_rewrite_of_what_the_sentence_does_not_speak_of(repo):
     memory = "`pick_route()` is safe to call from any thread at any hour."
     assert after_change(repo, memory, {"trip.py": OLD}, {"trip.py": NEW}, None) == []
+
+
+def test_a_body_that_went_into_a_helper_is_no_rewrite(repo):
+    split = "def pick_route(routes, day):\n    return _best(routes, day)\n\n\n"
+    split += OLD.replace("pick_route", "_best")
+    assert after_change(repo, MEMORY, {"trip.py": OLD}, {"trip.py": split}, None) == []

@@ -39,3 +39,27 @@ def test_a_slash_that_means_or(repo, written):
     folders = {f"{name}/main.go": "" for name in ("driver4", "driver5", "server")}
     repo.commit({"CLAUDE.md": f"Storage is in `{written}`.", **folders})
     assert summary(repo, None) == []
+
+
+@pytest.mark.parametrize("suffix", ["php", "java", "cs", "kt", "swift", "vue"])
+def test_a_class_goes_by_its_path_without_an_ending(repo, suffix):
+    memory = "See `src/Cache/Clearer` and `Cache/Clearer`."
+    repo.commit({"CLAUDE.md": memory, f"src/Cache/Clearer.{suffix}": "", "Cache/a.txt": ""})
+    assert summary(repo, None) == []
+    repo.write({f"src/Cache/Clearer.{suffix}": None, "src/Cache/Other.txt": ""})
+    assert summary(repo, None) != []
+    repo.write({"src/Cache/Clearer.rb": ""})
+    assert summary(repo, None) == []
+
+
+@pytest.mark.parametrize(
+    ("memory", "files"),
+    [
+        ("It reports `src/unused-name-here`.", {"src/a.py": 'ID = "src/unused-name-here"\n'}),
+        ("Share through `core/commonMain/`.", {"core/src/commonMain/A.kt": ""}),
+        ("Topics: `src/tides`, `src/winds`, `src/moons` and `src/waves`.", CODE),
+    ],
+)
+def test_other_ways_of_writing(repo, memory, files):
+    repo.commit({"CLAUDE.md": memory, **files})
+    assert summary(repo, None) == []

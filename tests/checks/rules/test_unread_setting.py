@@ -1,3 +1,5 @@
+import pytest
+
 from support.checking import after_change
 
 
@@ -57,3 +59,10 @@ def test_a_local_variable_or_a_word_of_a_message_was_never_a_name(repo):
 def test_a_library_s_common_method_is_not_missed(repo):
     before = {"A.cs": "class A { void F() { store.SaveAsync(); } }\n"}
     assert after_change(repo, "Call it `SaveAsync`.", before, {"A.cs": "class A { }\n"}, None) == []
+
+
+@pytest.mark.parametrize("path", ["CMakeLists.txt", "BUILD", "kiln.service", "views/page.twig"])
+def test_build_files_and_templates_keep_a_variable_alive(repo, path):
+    before = {"app.py": 'import os\nos.getenv("KILN_FUEL_KIND")\n'}
+    after = {"app.py": "", path: "use(KILN_FUEL_KIND)\n"}
+    assert after_change(repo, "Set `KILN_FUEL_KIND`.", before, after, None) == []

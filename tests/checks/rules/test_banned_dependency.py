@@ -13,7 +13,7 @@ WITH = {"package.json": '{"dependencies": {\n"lodash": "4"}}'}
         "Do not add `lodash`.",
         "**Never** use moment, lodash or jquery; they are too large.",
         "Don't use `lodash`, use the built-in methods.",
-        "- No lodash",
+        "- No Lodash",
         "Forbidden libraries:\n\n- `lodash`",
     ],
 )
@@ -65,6 +65,7 @@ def test_the_commit_is_named_among_others_that_only_add(repo):
     ("memory", "package", "levels"),
     [
         ("Logic only (no UI).", "org.toolkit:ui", []),
+        ("- No globals", "globals", ["suspect"]),
         ("Avoid globals.", "globals", ["suspect"]),
         ("Avoid `globals`.", "globals", ["contradiction"]),
     ],

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from ..codebase.errors import Unreadable
 from .case import Case
 from .findings import Examination, Finding, Level
-from .reading.stance import AFFIRMING, shows_a_style, stance
+from .reading.stance import AFFIRMING, is_second_hand, shows_a_style, stance
 from .reading.statement import Mention
 from .rules import RULES, load_rule
 from .verdicts import Broken, Contradicted, Doubted, Holds, Unresolved, Verdict
@@ -79,7 +79,13 @@ def _level(case: Case, fault: _Fault) -> Level | None:
             return None
         sure = False
     level = case.weigh(fault.mention, fault.position, fault.replacement)
-    return level if sure or not level else "suspect"
+    if level == "contradiction" and not (sure and _is_plain_claim(case, fault.mention)):
+        return "suspect"
+    return level
+
+
+def _is_plain_claim(case: Case, mention: Mention) -> bool:
+    return not is_second_hand(mention) and not case.is_acknowledged(mention)
 
 
 def _finding(case: Case, rule: str, level: Level, fault: _Fault) -> Finding:

@@ -13,6 +13,8 @@ _REMOVED_LINE = re.compile(rb"\n-(.*)")
 _NUMBER = re.compile(rb"[=:(,] ?[\"']?:?\d")
 # Larger files are generated, or mostly data, and diffing them would dominate a first run.
 _MAX_FILE, _MAX_TEST = "2m", "100k"
+# A longer one is minified, or data.
+_MAX_LINE = 2000
 _MAX_NUMBER_LINE = 200
 _MAX_NUMBER_LINES = 200
 
@@ -35,7 +37,8 @@ class Loss(NamedTuple):
 
 
 def loss_of(removed: Sequence[bytes]) -> Loss:
-    numbers = [line for line in filter(_NUMBER.search, removed) if len(line) <= _MAX_NUMBER_LINE]
+    removed = [line for line in removed if len(line) <= _MAX_LINE]
+    numbers = [line for line in removed if len(line) <= _MAX_NUMBER_LINE and _NUMBER.search(line)]
     return Loss(distinct_words(b" ".join(removed)), b"\n".join(numbers[:_MAX_NUMBER_LINES]))
 
 

@@ -27,7 +27,9 @@ def judge_pattern(case: Case, mention: Mention, readings: Sequence[Reading]) -> 
             replacement = _moved(code, mention.text, reading)
             message = f"`{mention.text}` no longer matches any file"
             evidence = Evidence(last.path, note="the last file that it matched")
-            return Broken(mention, message, last.position, replacement, True, evidence)
+            return Broken(
+                mention, message, last.position, replacement, mention.form != "tree", evidence
+            )
     return Unresolved(mention) if not any(code.ignored(r.path) for r in readings) else None
 
 

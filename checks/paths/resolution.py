@@ -42,6 +42,8 @@ class Resolved(NamedTuple):
     uncheckable: bool = False
     # It is in a diagram that has been true of nearly all its entries.
     faithful: bool = False
+    # No reading leads to `gone`: it only ends the same way.
+    guessed: bool = False
 
 
 def resolved_paths(case: Case) -> list[Resolved]:
@@ -95,12 +97,13 @@ def resolve(case: Case, open_claim: Resolved) -> Resolved:
     gone = [r for r in readings if code.deletion(r.path) and _could_mean(case, claim, r)]
     if namesakes and not (gone and _meant_that_one(case, claim, gone[0])):
         return open_claim._replace(present=namesakes)
+    guessed = not gone
     gone = gone or [reading for name in anywhere for reading in _gone_elsewhere(case, claim, name)]
     if None in targets or not readings or any(code.ignored(r.path) for r in gone[:1] or readings):
         return open_claim._replace(uncheckable=True)
     if not gone:
         return open_claim
-    return open_claim._replace(gone=gone[0], deletion=code.deletion(gone[0].path))
+    return open_claim._replace(gone=gone[0], deletion=code.deletion(gone[0].path), guessed=guessed)
 
 
 def _readings(case: Case, claim: PathClaim, context: list[str]) -> tuple[Reading, ...]:

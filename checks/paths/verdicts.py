@@ -7,9 +7,11 @@ from itertools import groupby
 from ...codebase.code import Code, shared
 from ...codebase.filetypes import is_program, suffix_of
 from ...codebase.history import Change
+from ...memories.globs import covers
 from ..case import Case
 from ..findings import Citation, Evidence
 from ..reading.stance import is_destination
+from ..reading.statement import Mention
 from ..symbols.claims import share_a_word
 from ..symbols.uses import is_named_by_code
 from ..verdicts import Broken, Holds, Unresolved, Verdict
@@ -19,6 +21,7 @@ from .resolution import Reading, Resolved
 
 _OFTEN = 3
 _AUTHORED = {"md", "mdx", "rst", "css", "scss", "html"}
+_FOLDER_FRONTS = ("mod.rs", "__init__.py", "index.ts", "index.tsx", "index.js", "SKILL.md")
 _SCRATCH = re.compile(r"\b(?:te?mp|temporary|scratch\w*|trash|throwaway)\b", re.IGNORECASE)
 
 
@@ -40,6 +43,7 @@ def judge_path(case: Case, resolved: Resolved) -> Verdict | None:
     target = present_place(case.code, gone.path)
     same_name = posixpath.basename(target or "") == posixpath.basename(gone.path)
     sure = same_name or deletion.path != gone.path or not _may_be_made_at_run_time(case, gone.path)
+    sure = sure and _is_anchored(case, resolved, gone.path)
     if not target:
         if is_destination(mention) or _SCRATCH.search(gone.path):
             # A place to put things is made by whoever needs it, unless it was a part of the code.
@@ -58,6 +62,27 @@ def judge_path(case: Case, resolved: Resolved) -> Verdict | None:
     return Broken(mention, message, deletion.position, spelled or target, fixable, evidence, sure)
 
 
+def _is_anchored(case: Case, resolved: Resolved, path: str) -> bool:
+    """Whether the text can hardly mean anything but that path of this repository."""
+    mention, written = resolved.claim.mention, resolved.claim.path.removeprefix("./").strip("/")
+    if mention.form == "link" or mention.statement.kind == "declaration":
+        return True
+    at_home = covers(case.memory.folder or ".", path)
+    if mention.form == "tree":
+        return at_home
+    if mention.statement.kind == "code" and not _is_run(case, mention):
+        return False
+    if resolved.guessed:
+        return at_home and "/" in written
+    return at_home or "/" in written or has_file_ending(written)
+
+
+def _is_run(case: Case, mention: Mention) -> bool:
+    """In a block, any path but that of the script to run may be there only to show the form."""
+    scripts = {word[:2] for command in case.commands for word in command.scripts}
+    return mention[:2] in scripts and is_program(mention.text) and "../" not in mention.text
+
+
 def _is_the_same(code: Code, path: str, target: str, deletion: Change) -> bool:
     """Whether what is said of the old path is surely meant of the new one, and of no other."""
     old, new = posixpath.basename(path), posixpath.basename(target)
@@ -66,6 +91,9 @@ def _is_the_same(code: Code, path: str, target: str, deletion: Change) -> bool:
         return old == new or code.changes_under(target)[0].position >= deletion.position
     if old == new:
         return len(code.ending_in("/".join(target.split("/")[-2:]))) == 1 or "/" not in target
+    # A file that became a folder was split, and no one part stands for it.
+    if target.startswith(posixpath.splitext(path)[0] + "/"):
+        return len(code.children(posixpath.dirname(target))) == 1 or new in _FOLDER_FRONTS
     # Under a further ending, such as `.bak`, it has been put aside.
     if new.startswith(f"{old}."):
         return False

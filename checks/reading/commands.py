@@ -3,6 +3,7 @@
 import posixpath
 import re
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from .statement import Mention, Statement
@@ -13,6 +14,7 @@ SHELL_LANGUAGES = frozenset(
 _TOKEN = re.compile(r"""&&|\|\||[;|&()]|(?:"[^"]*+"|'[^']*+'|[^\s;|&()])++""")
 _ASSIGNMENT = re.compile(r"[A-Za-z_]\w*=")
 _OPERATORS = {"&&", "||", ";", "|", "&", "(", ")"}
+_INTERPRETERS = {"bash", "sh", "zsh", "python", "python3", "node", "ruby", "pwsh", "run"}
 _PREFIXES = {"$", ">", "%", "!", "sudo", "time", "env", "exec", "nohup"}
 
 
@@ -21,6 +23,13 @@ class Command(NamedTuple):
     words: tuple[Mention, ...]
     # Where each `cd` before it may have led, latest first. Relative to wherever the shell began.
     folders: tuple[str, ...] = ()
+
+    @property
+    def scripts(self) -> list[Mention]:
+        """The words that may name a file to be run."""
+        first = self.words[:3]
+        given = [word for before, word in pairwise(first) if before.text in _INTERPRETERS]
+        return [word for word in first if word.text.startswith("./")] + given
 
 
 def read_commands(statements: Sequence[Statement]) -> list[Command]:

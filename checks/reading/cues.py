@@ -79,17 +79,20 @@ OUTPUT_ARGUMENT = re.compile(
     r"(?:\b(?:mkdir(?: -p)?|touch|tee|(?:cp|mv) (?:-\w+ )?[^\s-]\S*)| >>?|\s-o|--out[\w-]*)[ =]+$"
 )
 EXAMPLE = re.compile(r"\b(?:e\.g\b|for instance|such as|like\b|examples?\b|say\b|template)", re.I)
-NAMING_STYLE = re.compile(r"\b(?:(?:pascal|camel|kebab|snake)[_ -]?case|naming)\b", re.IGNORECASE)
+NAMING_STYLE = _words(r"(?:pascal|camel|kebab|snake|upper)[_ -]?case|naming|backticks")
 IF_PRESENT_AFTER = re.compile(
     r"[^.;]{0,40}?\b(?:if|when|where) (?:(?:it|they|one|is|are) )*(?:present|exists?|any)\b"
     r"|\W*\(optional\)",
     re.IGNORECASE,
 )
-IF_PRESENT_BEFORE = re.compile(rf"\b(?:if|when) there (?:is|are)(?: an?)?\s++{_LIST_TAIL}", re.I)
+IF_PRESENT_BEFORE = re.compile(
+    rf"\b(?:if|when|unless)(?: there (?:is|are))?(?: (?:an?|the|no))?\s++{_LIST_TAIL}", re.I
+)
+EXISTS_AFTER = re.compile(r"\W*+(?:\w++\s++){0,3}?(?:exists?|present|missing|absent)\b")
 ANY_ONE = _words(r"(?:specific|single|individual|particular|one) (?:\w+ )?(?:test|spec|file)s?")
 PAST_VERB = re.compile(
-    r"\s++(?:once\s++)?(?:had|did|took|held|ran|made|\w{3,}(?<!e)ed)\s++"
-    r"(?!by\b|in\b|for\b|to\b|with\b|from\b|at\b|on\b|as\b|via\b|under\b|when\b|if\b)\w"
+    r"\s++(?:once\s++)?(?:had|did|took|held|ran|made|used|\w{3,}(?<!e)ed)\s++"
+    rf"(?!(?:by|in|for|to|with|from|at|on|as|via|under|when|if)\b)[\w{CODE_MASK}]"
 )
 GONE_BEFORE = re.compile(
     rf"(?:^\W*|[(,;:—–] ?|\bthen )(?:was|were|rename|delete|remove|replace)[ :]++"
@@ -99,7 +102,8 @@ GONE_BEFORE = re.compile(
 ARROW = re.compile(r"→|⇒|[-=]>")
 PAST_TOPIC = _words(
     r"history|change ?log|(?:recent|latest|breaking) (?:changes|updates|fixes|work|improvements)"
-    r"|migration (?:notes|guide)|release notes|rejected|alternatives|post-?mortem"
+    r"|migration (?:notes|guide)|release notes|rejected|alternatives|post-?mortem|incidents?"
+    r"|why this (?:rule )?exists"
 )
 _DATE = (
     r"(?<![\w/.-])(?:20\d\d-[01]\d(?![\w/])"

@@ -55,17 +55,23 @@ def is_destination(mention: Mention) -> bool:
 def shows_a_style(mention: Mention) -> bool:
     """Whether it is there for its spelling, as in "Files are in kebab-case (`tide-table.ts`)"."""
     statement = mention.statement
-    lead = statement.text[max(mention.start - 120, 0) : mention.start]
-    return (
-        statement.kind != "code"
-        and "/" not in mention.text
-        and bool(cues.NAMING_STYLE.search(lead))
-    )
+    near = statement.text[max(mention.start - 120, 0) : mention.end + 60]
+    bare = statement.kind != "code" and "/" not in mention.text
+    return bare and bool(cues.NAMING_STYLE.search(near))
+
+
+def is_second_hand(mention: Mention) -> bool:
+    """Whether it stands in a quoted sentence, or before an arrow to what it became."""
+    whole = _whole(mention)
+    *earlier, quoted = whole.before.split('"')
+    in_quotation = len(earlier) % 2 and len(quoted.split()) > 2
+    renaming = _may_be_renaming(whole.before, whole.after)
+    return mention.statement.kind != "code" and bool(in_quotation or renaming)
 
 
 def retells(text: str) -> bool:
     """Whether the text may be telling of a removal, in any language."""
-    return _tells_of_removal(text) or bool(cues.FOREIGN.search(text))
+    return tells_of_removal(text) or bool(cues.FOREIGN.search(text))
 
 
 def hedges(text: str) -> set[str]:
@@ -82,12 +88,17 @@ def _whole(mention: Mention) -> Mention:
 def _in_sentence(mention: Mention) -> Stance:
     before = cues.CLAUSE_BREAK.split(mention.before)[-1]
     after = cues.CLAUSE_BREAK.split(mention.after)[0]
-    if _tells_of_removal(f"{mention.before.rpartition(';')[2]} {mention.after.partition(';')[0]}"):
+    if tells_of_removal(f"{mention.before.rpartition(';')[2]} {mention.after.partition(';')[0]}"):
         return "past"
     if cues.GONE_BEFORE.search(before):
         return "past"
     if _is_log_entry(mention.statement):
         return "logged"
+    condition = cues.IF_PRESENT_BEFORE.search(before)
+    if condition and ("there" in condition[0] or cues.EXISTS_AFTER.match(after)):
+        return "optional"
+    if cues.IF_PRESENT_AFTER.match(mention.after):
+        return "optional"
     if cues.DENIED_BEFORE.search(before) or cues.DENIED_AFTER.match(after):
         return "denied"
     if cues.BAN.search(before) or cues.REJECTED.search(before) or cues.BANNED_AFTER.match(after):
@@ -98,8 +109,6 @@ def _in_sentence(mention: Mention) -> Stance:
         return "past"
     if cues.PLAN.search(f"{before} {after}") or cues.TO_CREATE.search(before):
         return "planned"
-    if cues.IF_PRESENT_BEFORE.search(before) or cues.IF_PRESENT_AFTER.match(mention.after):
-        return "optional"
     if cues.EXAMPLE.search(mention.before.rpartition(";")[2]) or shows_a_style(mention):
         return "example"
     around = f"{mention.before} {mention.after}"
@@ -149,7 +158,7 @@ def _in_code(mention: Mention) -> Stance:
     nearby = (cues.COMMENT.match(above.text.strip()) for above in line.earlier(_SAMPLE_REACH))
     heading = next(filter(None, nearby), None) if line.language != "tree" else None
     remark = " ".join(match[1] for match in (own, heading) if match)
-    if _tells_of_removal(remark):
+    if tells_of_removal(remark):
         return "past"
     if line.language != "tree" and (cues.BAD_SAMPLE.search(remark) or cues.BAN.search(remark)):
         return "banned"
@@ -178,7 +187,7 @@ def _under(parent: Statement) -> Stance:
     # Only its opening and its close speak of what follows.
     words = cues.CLAUSE_BREAK.split(prose)[-1].split()
     last_clause = " ".join([*words[:3], *words[3:][-5:]])
-    if _tells_of_removal(prose) or (label and cues.PAST_TOPIC.search(prose)):
+    if tells_of_removal(prose) or (label and cues.PAST_TOPIC.search(prose)):
         return "past"
     if cues.FORBIDDEN_TOPIC.fullmatch(prose):
         return "banned"
@@ -200,6 +209,6 @@ def _under(parent: Statement) -> Stance:
 
 
 @lru_cache(256)
-def _tells_of_removal(prose: str) -> bool:
+def tells_of_removal(prose: str) -> bool:
     prose = re.sub(r"\b(?:not|never) \w+ed\b", "", prose, flags=re.IGNORECASE)
     return bool(cues.GONE.search(prose) or cues.GONE_CJK.search(prose))

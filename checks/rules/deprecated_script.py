@@ -15,21 +15,15 @@ from ..case import Case
 from ..paths.resolution import resolved_paths
 from ..verdicts import Broken, Verdict
 
-_INTERPRETERS = {"bash", "sh", "zsh", "python", "python3", "node", "ruby", "pwsh", "run"}
 _MARK = re.compile(r"\W*(?:this (?:script|file) is )?(?:deprecated|obsolete)\b", re.IGNORECASE)
 _HEAD_LINES = 10
 
 
 def check(case: Case) -> Iterator[Verdict]:
-    run = {
-        (word.statement, word.start)
-        for words, _ in case.commands
-        for index, word in enumerate(words[:3])
-        if word.text.startswith("./") or (index and words[index - 1].text in _INTERPRETERS)
-    }
+    run = {word[:2] for command in case.commands for word in command.scripts}
     for resolved in case.once(resolved_paths):
         mention = resolved.claim.mention
-        if len(resolved.present) != 1 or (mention.statement, mention.start) not in run:
+        if len(resolved.present) != 1 or mention[:2] not in run:
             continue
         path = resolved.present[0]
         if "deprecat" in mention.statement.text.lower() or not (mark := _marked(case.code, path)):

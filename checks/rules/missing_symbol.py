@@ -8,7 +8,8 @@ in prose where they look like code.
 
 A rename is found by comparing bodies across the commit that broke the claim, and is fixable when
 they are all but the same, under the same owner and with as many parameters. A name that lives on in
-strings alone is a suspect, unless it is a type that was renamed. Names that the project never
+strings alone is a suspect, unless it is a type that was renamed. So is one that a sample uses
+without importing it, if nothing took its place. Names that the project never
 defined, or only overrode or copied in, such as a library's, are not checked. Nor is a name in a
 block of one language held to a definition in another.
 """
@@ -20,6 +21,7 @@ from functools import partial
 from ...codebase.filetypes import is_test
 from ...codebase.languages import language_of
 from ...codebase.languages.model import Definition
+from ...memories.globs import covers
 from ..case import Case
 from ..symbols.bodies import cite
 from ..symbols.claims import NameClaim, is_reference, share_a_word
@@ -32,7 +34,6 @@ from ..verdicts import Broken, Holds, Unresolved, Verdict
 
 # A sample that defines a name may be inventing it.
 _DEFINING = re.compile(r"\b(?:def|fn|func|function|fun) $|^\s*(?:public|private|protected) [^=(]*$")
-
 _OVERRIDE = re.compile(rb"\b[Oo]verride\b")
 _COPIED_IN = re.compile(r"(?:^|/)(?:extern(?:al)?|deps|3rd_?party|third-?party|vendored)/")
 
@@ -102,6 +103,10 @@ def _lost(case: Case, claim: NameClaim, loss: Loss, in_strings: bool) -> Iterato
         return
     sure = (not in_strings or renamed_type) and not defining
     if not heir:
+        # A sample still shows its pattern when a name in it has gone, unless it imports that.
+        sure = sure and (claim.imported or not claim.in_sample)
+        # One that was another package's, and went before it was named here, may be a likeness.
+        sure = sure and (written_first or covers(case.memory.folder or ".", change.path))
         evidence = case.quote_removed(change, definition.line, "its last definition")
         message = f"`{claim.name}` is no longer defined"
         yield Broken(mention, message, change.position, evidence=evidence, sure=sure)

@@ -14,6 +14,7 @@ import re
 from collections.abc import Iterator
 
 from ...codebase.code import Code, shared
+from ...codebase.filetypes import is_program
 from ...codebase.history import Change
 from ...codebase.languages import can_parse
 from ...codebase.words import line_of
@@ -63,7 +64,8 @@ def _in_file(case: Case, named: Named, path: str) -> Iterator[Verdict]:
         elsewhere = [d for d in definitions(code, claim.name) or () if d.path != path]
         if not still_used or elsewhere:
             meant = claim.distinctive or claim.called or _KIND_WORD.match(claim.mention.after)
-            sure = named.tie == "defined" or (named.tie == "about" and bool(meant))
+            sure = named.tie == "defined" or (named.tie == "about" and claim.alone and bool(meant))
+            sure = sure and claim.mention.statement.kind != "code"
             yield _moved(case, claim, loss, f"`{path}`")._replace(sure=sure)
     elif still_used or not claim.distinctive or definitions(code, claim.name) in (None, []):
         return
@@ -90,6 +92,9 @@ def _lacking_owners(code: Code, name: str, qualifier: str) -> set[str] | None:
     places = {owner.path for owner in owners}
     homes = [p for p in code.files_with(name) if is_home(p, qualifier) or p in places]
     if len(homes) > MAX_FILES or any(_provides(code, p, name, qualifier) for p in homes):
+        return None
+    # A namesake in a language without a grammar here may be the one that is meant.
+    if any(is_program(p) and not can_parse(p) for p in code.files_with(f"{qualifier} {name}")):
         return None
     members = definitions(code, name, qualifier)
     if members is None or any(belongs(member, qualifier) for member in members):

@@ -58,17 +58,13 @@ def _was_a_name(case: Case, claim: NameClaim, change: Change) -> bool:
     if presence_in(code, path, change.old, name) == "code":
         telling = name.isupper() or len(parts_of(name)) > 2
         return telling and (not name[0].islower() or claim.called or not can_parse(path))
-    return name.isupper() or bool(_declaration(name, path, code.text(path, change.old)))
+    return name.isupper() or bool(_own_declaration(name, path, code.text(path, change.old)))
 
 
 def _unread(case: Case, claim: NameClaim, change: Change) -> Broken:
     name, code = claim.name, case.code
     before = code.text(change.path, change.old)
-    own = _declaration(name, change.path, before)
-    if own and own[0][0] in "\"'`" and is_program(change.path):
-        # Quoted inside a longer string, it is an example in some help text.
-        bare = without_strings(change.path, before.encode())
-        own = own if bare[len(before[: own.start()].encode())] != ord(" ") else None
+    own = _own_declaration(name, change.path, before)
     new_name = swapped_word(code, name, [change]) if own else None
     what = "is no longer read" if name.isupper() else "is no longer in the code"
     if new_name and (
@@ -83,6 +79,15 @@ def _unread(case: Case, claim: NameClaim, change: Change) -> Broken:
     is_key = "_" in name or (claim.alone and name[0].islower())
     sure = bool(own) and is_key and (bool(new_name) or not _may_be_composed(case, name, change))
     return Broken(claim.mention, message, change.position, new_name, True, evidence, sure)
+
+
+def _own_declaration(name: str, path: str, text: str) -> re.Match[str] | None:
+    """Quoted inside a longer string, it is an example in some help text."""
+    found = _declaration(name, path, text)
+    if not found or found[0][0] not in "\"'`" or not is_program(path):
+        return found
+    bare = without_strings(path, text.encode())
+    return found if bare[len(text[: found.start()].encode())] != ord(" ") else None
 
 
 def _declaration(name: str, path: str, text: str) -> re.Match[str] | None:

@@ -123,6 +123,9 @@ class _Claim:
         family = {s.requirement.name: s.bounds[0].low[:2] for s in self._near if s.bounds}
         return len(family) == 1 or [*family.values()].count(source.bounds[0].low[:2]) > 1
 
+    def _is_at_hand(self, source: Source) -> bool:
+        return _folder(source.path) in self._case.folders
+
     def _is_one_part_s(self, source: Source) -> bool:
         """Whether a module sets a tool for itself, below a manifest that speaks for the whole."""
         case, folder = self._case, _folder(source.path)
@@ -168,7 +171,7 @@ class _Claim:
         dating = self._firm == "passing" and source.tool and _is_floor(source)
         sure = self._firm != "observed" and not (loose or lone_image or dating)
         sure = sure and not self._is_one_part_s(source)
-        sure = sure and (source.tool or not elsewhere)
+        sure = sure and (not elsewhere or (source.tool and self._is_at_hand(source)))
         message, replacement, evidence = self._correction(source)
         agreed = all(s.names(source.bounds[0].low[: len(self._version)]) for s in self._deciding())
         mention = self.stated.mention
@@ -192,6 +195,7 @@ class _Claim:
             sure = self._version < low and not _is_image(source) and stance(mention) == "asserted"
             if self._is_one_part_s(source):
                 return None
+            sure = sure and self._is_at_hand(source)
             return Contradicted(mention, message, None, replacement, False, evidence, sure)
         same_series = len(self._version) > 1 and not distance
         exact = same_series or self.name == fold(source.requirement.name)

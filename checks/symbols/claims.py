@@ -17,6 +17,7 @@ _OWN_DEFINITION = re.compile(
     r"\b(?:def|fn|func|function|fun|class|struct|enum|trait|interface|type|module|let|const|var|val)"
     r"\s+(?:mut\s+|self\.|\([^()]*\)\s*)?(\w+)|^\s*([a-z]\w*)\s*:?=(?!=)"
 )
+_IMPORTING = re.compile(r"\s*(?:import|from|use|using|require)\b")
 _PATTERN_MARKS = ("*", "<", "{", "…", "...", "-", "/")
 _SELF = {"self", "this", "cls", "Self", "crate", "super", "tests"}
 _ANY_FIRST = {"my", "your", "new", "some", "example", "sample", "custom"}
@@ -41,6 +42,14 @@ class NameClaim(NamedTuple):
     @property
     def distinctive(self) -> bool:
         return len(self.name) > 4 and bool(_DISTINCTIVE.search(self.name))
+
+    @property
+    def in_sample(self) -> bool:
+        return self.mention.statement.kind == "code" and self.mention.statement.language != "tree"
+
+    @property
+    def imported(self) -> bool:
+        return self.in_sample and bool(_IMPORTING.match(self.mention.statement.text))
 
 
 def name_claims(case: Case) -> list[NameClaim]:
@@ -122,8 +131,6 @@ def is_reference(claim: NameClaim) -> bool:
     """Whether a name can be looked for all over the code, without a file to narrow it."""
     if not claim.distinctive:
         return claim.alone and len(claim.name) > 3 and (claim.called or claim.name.istitle())
-    in_sample = (
-        claim.mention.statement.kind == "code" and claim.mention.statement.language != "tree"
-    )
     # In a sample, any other name is likely a variable of its own.
-    return not in_sample or claim.called or bool(claim.qualifier) or claim.name[0].isupper()
+    marked = claim.called or claim.imported or bool(claim.qualifier) or claim.name[0].isupper()
+    return marked or not claim.in_sample

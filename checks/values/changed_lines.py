@@ -105,6 +105,9 @@ def _judge(
             return None
         before = case.code.text(lost.change.path, lost.change.old).split("\n")
         number = next((n for n, line in enumerate(before, 1) if line == lost.line.rstrip("\r")), 1)
+        uncommented = case.code.derived(lost.change.path, lost.change.old or "", without_comments)
+        if not uncommented.split(b"\n")[number - 1].strip():
+            return None
         evidence = case.quote_removed(lost.change, number, "the line that set it")
         message = f"the code no longer sets {mention.text} here"
         return Broken(mention, message, position, evidence=evidence, sure=False)

@@ -14,7 +14,8 @@ _OWN_ATTRIBUTE = re.compile(r"\b(?:arg|command|clap|structopt)\(")
 _SETTING = re.compile(r"""(\w+)\s*(?:[=(]\s*&?(\[[^\]]*\]|"(?:[^"\\]|\\.)*"|'.'|[\w:]+))?""")
 _LITERAL = re.compile(r"""["']([^"']+)["']""")
 _ADMITS_ANYTHING = """external_subcommand allow_external_subcommands allow_hyphen_values
-    trailing_var_arg infer_subcommands infer_long_args ignore_errors""".split()
+    trailing_var_arg infer_subcommands infer_long_args ignore_errors get_matches_from
+    try_get_matches_from""".split()
 _NEW = {("Command", "new"), ("App", "new"), ("SubCommand", "with_name")}
 
 _BUILDER_SIGNS = (b"Arg::", b".subcommand", b"arg!", b"command!", b"clap::Command", b"clap::App")

@@ -66,3 +66,11 @@ def test_a_very_large_test_file_is_not_traced_where_a_program_is(repo):
     with Repository(repo.path) as repository:
         removals = repository.at("HEAD").history.removals("old_name", 0)
     assert [change.path for change in removals] == ["app.py", "tests/test_small.py"]
+
+
+def test_a_minified_line_is_not_traced(repo):
+    repo.commit({"bundle.js": "var old_name=1;" * 200, "app.js": "var old_name = 1;\n"})
+    repo.commit({"bundle.js": None, "app.js": ""})
+    with Repository(repo.path) as repository:
+        removals = repository.at("HEAD").history.removals("old_name", 0)
+    assert [change.path for change in removals] == ["app.js"]

@@ -13,7 +13,7 @@ WITH = {"package.json": '{"dependencies": {\n"lodash": "4"}}'}
         "Do not add `lodash`.",
         "**Never** use moment, lodash or jquery; they are too large.",
         "Don't use `lodash`, use the built-in methods.",
-        "- No Lodash",
+        "- No `lodash`",
         "Forbidden libraries:\n\n- `lodash`",
     ],
 )

@@ -63,3 +63,8 @@ def test_the_same_value_spelled_otherwise_holds(repo):
 def test_one_shared_word_is_chance(repo):
     before, after = ({"a.py": f"glaze_timeout = {seconds}\n"} for seconds in (120, 45))
     assert after_change(repo, "The kiln's timeout is 120 seconds.", before, after, None) == []
+
+
+def test_a_number_that_stood_in_a_docstring_set_nothing(repo):
+    before = {"client.py": '"""Example:\n\nportal_port = connect(portal, port=5202)\n"""\n'}
+    assert after_change(repo, "The portal port is 5202.", before, {"client.py": ""}, None) == []

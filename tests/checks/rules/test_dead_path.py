@@ -231,3 +231,34 @@ def test_a_mere_likeness_is_not_called_a_move(repo):
     after = {"tea/pot.py": None, "tea/invoice.py": text + "total = 2\n"}
     after_change(repo, "See `tea/pot.py`.", {"tea/pot.py": text + "leaves = 1\n"}, after)
     assert "no longer exists; its content may have gone to" in findings(repo)[0].message
+
+
+LONG = "tea/steeping_timer.py"
+
+
+@pytest.mark.parametrize(
+    ("file", "memory", "level"),
+    [
+        ("CLAUDE.md", f"See `{LONG}`.", "contradiction"),
+        ("CLAUDE.md", f"```sh\npython {LONG}\n```", "contradiction"),
+        ("cups/CLAUDE.md", f"See `{LONG}`.", "contradiction"),
+        ("CLAUDE.md", "See `steeping_timer.py`.", "suspect"),
+        ("CLAUDE.md", f"```\n1. The guest asks\n   then {LONG}\n```", "suspect"),
+        ("CLAUDE.md", f'Good: "The water is timed by `{LONG}`"', "suspect"),
+        ("CLAUDE.md", f"Split files: `{LONG}` → `tea/timer/start.py`", "suspect"),
+        ("CLAUDE.md", f"# A\n\nDeleted: `steeping_timer`.\n\n# B\n\nSee `{LONG}`.", "suspect"),
+        ("cups/CLAUDE.md", "Drafts can be anywhere, even in `tea/`.", "suspect"),
+        ("cups/CLAUDE.md", "```\nstarter/\n└── tea/\n    └── steeping_timer.py\n```", "suspect"),
+    ],
+)
+def test_a_contradiction_needs_a_plain_claim_of_a_certain_place(repo, file, memory, level):
+    repo.commit({file: memory, LONG: "a = 1\n"})
+    repo.commit({LONG: None})
+    assert {f.level for f in findings(repo) if f.rule == "dead-path"} == {level}
+
+
+def test_a_file_that_was_split_into_a_folder_is_not_fixable(repo):
+    text = "".join(f"step_{n} = {n}\n" for n in range(20))
+    after = {"tea/pot.py": None, "tea/pot/steps.py": text, "tea/pot/lid.py": "lid = 1\n"}
+    after_change(repo, "See `tea/pot.py`.", {"tea/pot.py": text + "lid = 1\n"}, after)
+    assert [finding.fixable for finding in findings(repo)] == [False]

@@ -1,6 +1,6 @@
 import pytest
 
-from support.checking import summary
+from support.checking import findings, summary
 
 SQL = "select 1;\n"
 
@@ -38,3 +38,11 @@ def test_so_may_another_assistant(repo):
     repo.commit({".cursor/rules/db.mdc": "---\nglobs: *.sql\n---\nBe brief.\n", "a.sql": SQL})
     repo.commit({"a.sql": None, "db/a.sql": SQL})
     assert summary(repo, None) == []
+
+
+def test_a_glob_that_ran_out_beside_a_live_one_is_a_suspect(repo):
+    rule = "---\nglobs: app/**/*_test.py, tests/**\n---\nKeep tests quick.\n"
+    files = {"app/a_test.py": "a = 1\n", "app/a.py": "", "tests/b.py": ""}
+    repo.commit({".cursor/rules/tests.mdc": rule, **files})
+    repo.commit({"app/a_test.py": None})
+    assert [finding.level for finding in findings(repo)] == ["suspect"]

@@ -52,7 +52,7 @@ def test_a_removal_quotes_the_last_definition(repo):
 def test_imports_and_calls_in_a_fenced_block_count(repo):
     memory = "```python\nfrom money import total_price\nmine = total_price(cart, 2)\n```\n"
     found = after_change(repo, memory, source("total_price"), source("gross_price"))
-    assert found == [("missing-symbol", "total_price", "gross_price")]
+    assert found == [("missing-symbol", "total_price", "gross_price")] * 2
 
 
 @pytest.mark.parametrize(
@@ -153,3 +153,17 @@ def test_a_block_is_held_only_to_definitions_in_its_own_language(repo, memory, f
     method = "class Cart:\n    def total_price(self, rate):\n        return rate\n"
     gone = after_change(repo, memory, {"money.py": method}, {"money.py": "x = 1\n"}, None)
     assert bool(gone) == found
+
+
+@pytest.mark.parametrize(
+    ("line", "level"),
+    [("from money import total_price", "contradiction"), ("total_price(cart, 2)", "suspect")],
+)
+def test_a_sample_that_only_uses_a_removed_name_is_a_suspect(repo, line, level):
+    after_change(repo, f"```py\n{line}\n```", source("total_price"), {"src/money.py": "x = 1\n"})
+    assert [finding.level for finding in findings(repo)] == [level]
+
+
+def test_what_a_name_did_in_the_past_is_no_claim(repo):
+    memory = "`total_price()` used `reload()`, which lost the cart."
+    assert after_change(repo, memory, source("total_price"), {"src/money.py": ""}, None) == []

@@ -53,3 +53,10 @@ def test_a_test_picked_as_an_example_is_not_looked_for(repo):
     memory = "For example, run `tests/test_a.py::test_brew_once`."
     tests = {"tests/test_a.py": "A = 1\n", "tests/test_b.py": "def test_brew_once(): ...\n"}
     assert after_change(repo, memory, tests, {"a.txt": ""}, None) == []
+
+
+def test_a_namesake_in_a_language_without_a_grammar_may_be_meant(repo):
+    dart = {"app/list.dart": "class ShelfList { static final shared = ShelfList(); }\n"}
+    before = {"ios/List.swift": "class ShelfList {\n  static let shared = 1\n}\n", **dart}
+    after = {"ios/List.swift": "class ShelfList {\n}\n"}
+    assert after_change(repo, "Use `ShelfList.shared`.", before, after, None) == []

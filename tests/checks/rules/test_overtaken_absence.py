@@ -15,3 +15,8 @@ def test_a_plan_that_came_true_is_a_suspect(repo):
 
 def test_a_denial_written_while_the_file_existed_means_something_else(repo):
     assert after_change(repo, "There is no `src/export.py`.", ADDED, {"a.txt": ""}, None) == []
+
+
+def test_a_condition_does_not_say_that_it_is_absent(repo):
+    memory = "If `.notes/rules.md` does not exist, go on without it."
+    assert after_change(repo, memory, {"a.py": ""}, {".notes/rules.md": "Be brief."}, None) == []

@@ -66,3 +66,8 @@ def test_build_files_and_templates_keep_a_variable_alive(repo, path):
     before = {"app.py": 'import os\nos.getenv("KILN_FUEL_KIND")\n'}
     after = {"app.py": "", path: "use(KILN_FUEL_KIND)\n"}
     assert after_change(repo, "Set `KILN_FUEL_KIND`.", before, after, None) == []
+
+
+def test_a_name_quoted_inside_a_longer_string_was_never_a_key(repo):
+    before = {"help.py": 'HELP = """Call `agent_shell_tool` first."""\n'}
+    assert after_change(repo, "Use `agent_shell_tool`.", before, {"help.py": ""}, None) == []

@@ -190,6 +190,13 @@ def test_clap_items_among_tests_and_other_code():
         assert {name: place.line for name, place in command.flags.items()} == {"--quiet": 12}
 
 
+def test_a_clap_parser_that_is_handed_its_arguments_may_be_one_of_several():
+    main = 'fn run() { clap::Command::new("kiln").subcommand(fire()).%s; }'
+    found = (linked({"a.rs": main % end}) for end in ("get_matches()", "get_matches_from(rest)"))
+    own, handed = (interface.commands[0].unknowns for interface in found)
+    assert handed > own
+
+
 def test_clap_builder():
     main = """
     use clap::{arg, Arg, Command};

@@ -149,9 +149,9 @@ class Case:
             return "suspect" if attitude == "example" and successor else None
         if exact or self._soon_after(first_written, broke_at):
             # The commit that takes a thing away, and first writes of it, may well be telling why.
-            # And a folder with a plain name is made again by whoever has something to put there.
-            plain_folder = mention.text.endswith("/") and not exact and mention.form != "tree"
-            return "contradiction" if first_written > broke_at and not plain_folder else "suspect"
+            # And a folder that was gone already may be one to make, or another edition's.
+            folder = mention.text.endswith("/") and mention.form != "tree"
+            return "contradiction" if first_written > broke_at and not folder else "suspect"
         text = mention.text
         particular = is_program(text) or len(text) > _ORDINARY_NAME or text[:1].isdigit()
         return "suspect" if particular or mention.form == "tree" else None

@@ -73,7 +73,8 @@ def _is_anchored(case: Case, resolved: Resolved, path: str) -> bool:
     if mention.statement.kind == "code" and not _is_run(case, mention):
         return False
     if resolved.guessed:
-        return at_home and "/" in written
+        of_code = bool(resolved.deletion and is_program(resolved.deletion.path))
+        return at_home and "/" in written and of_code
     return at_home or "/" in written or has_file_ending(written)
 
 

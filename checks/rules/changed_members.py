@@ -13,8 +13,10 @@ says that it is whole ("either", "one of"), a suspect if it does neither, and fi
 
 from collections.abc import Iterator
 
+from ...codebase.languages import can_parse
 from ...codebase.languages.model import Definition
 from ..case import Case
+from ..paths.resolution import resolved_paths
 from ..reading.statement import CODE_MASK, Mention
 from ..shapes.lists import listings
 from ..shapes.matches import Match, best_match, lives_on
@@ -30,7 +32,7 @@ _TELLING_ITEMS = 4
 
 def check(case: Case) -> Iterator[Verdict]:
     for listing in case.once(listings):
-        if not (match := best_match(case, listing)):
+        if not (match := best_match(case, listing)) or _is_placed_elsewhere(case, match):
             continue
         timeline = Timeline(case.code, match.defined, case.horizon(listing.items[0]))
         present = by_spelling(match.now.members)
@@ -42,6 +44,13 @@ def check(case: Case) -> Iterator[Verdict]:
             yield grown
         elif not missing:
             yield Holds(listing.items[0])
+
+
+def _is_placed_elsewhere(case: Case, match: Match) -> bool:
+    """Whether only the items point to the type, while the sentence names another file."""
+    here = (r for r in case.once(resolved_paths) if r.claim.mention.statement is match.listing.lead)
+    files = {path for resolved in here for path in resolved.present if can_parse(path)}
+    return bool(files) and not match.named and match.defined.path not in files
 
 
 def _lost(case: Case, match: Match, timeline: Timeline, item: Mention) -> Broken | None:

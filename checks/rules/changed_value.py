@@ -8,6 +8,8 @@ milliseconds.
 
 A sample setting, such as `RETRIES=3` in a shell block, is no claim about the default. Where the
 line is gone with no successor, the finding is a suspect.
+
+A port that other code still has is a suspect, since a project has one for each place where it runs.
 """
 
 import re

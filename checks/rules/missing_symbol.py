@@ -18,6 +18,7 @@ import re
 from collections.abc import Iterator
 from functools import partial
 
+from ...codebase.code import Code
 from ...codebase.filetypes import is_test
 from ...codebase.languages import language_of
 from ...codebase.languages.model import Definition
@@ -28,7 +29,8 @@ from ..symbols.claims import NameClaim, is_reference, share_a_word
 from ..symbols.parts import Defined
 from ..symbols.past import Loss, lost_definition, successor
 from ..symbols.resolution import belongs, definition_of, named_in_files
-from ..symbols.uses import names_a_module, presence
+from ..symbols.spelling import parts_of
+from ..symbols.uses import definitions, names_a_module, presence
 from ..values.settings import is_read_by_parts
 from ..verdicts import Broken, Holds, Unresolved, Verdict
 
@@ -107,6 +109,7 @@ def _lost(case: Case, claim: NameClaim, loss: Loss, in_strings: bool) -> Iterato
         sure = sure and (claim.imported or not claim.in_sample)
         # One that was another package's, and went before it was named here, may be a likeness.
         sure = sure and (written_first or covers(case.memory.folder or ".", change.path))
+        sure = sure and not _lives_on_as_a_table(case.code, claim.name)
         evidence = case.quote_removed(change, definition.line, "its last definition")
         message = f"`{claim.name}` is no longer defined"
         yield Broken(mention, message, change.position, evidence=evidence, sure=sure)
@@ -129,6 +132,12 @@ def _is_namesake(claim: NameClaim, home: str, foreign: bool) -> bool:
         # A command may name a test or a class to run. Its other words are targets and arguments.
         return foreign or not (claim.name.startswith("test") or claim.name[0].isupper())
     return written_in not in (None, defined_in) and {written_in, defined_in} != {"java", "kotlin"}
+
+
+def _lives_on_as_a_table(code: Code, name: str) -> bool:
+    """`TideMark` still fairly names the records of `tideMarks` or `tide_marks`."""
+    plurals = (f"{name[0].lower()}{name[1:]}s", "_".join(parts_of(name)) + "s")
+    return name[0].isupper() and any(definitions(code, plural) for plural in plurals)
 
 
 def _arity(definition: Definition) -> int:

@@ -31,6 +31,9 @@ _STRAGGLERS = 2
 def check(case: Case) -> Iterator[Verdict]:
     code = case.code
     for claim in case.once(name_claims):
+        # What an earlier rule knows of the definition says more than the name of its file.
+        if claim.mention[:3] in case.faulted:
+            continue
         if claim.alone and claim.distinctive and presence(code, claim.name) == "none":
             yield from _judge(case, claim.mention, claim.name, sure=True)
     for statement in case.statements:

@@ -79,6 +79,9 @@ def _doubt(case: Case, resolved: Resolved) -> Doubted | None:
     if code.exists(path) or code.deletion(path) or code.ignored(path):
         return None
     folder, name = posixpath.split(path)
+    # `internal/clock.Now` is a package and a name in it.
+    if "." in name and not has_file_ending(name) and code.exists(path.rpartition(".")[0]):
+        return None
     # The slash of `driver4/5` or `client/server` means "or".
     beside = posixpath.join(posixpath.dirname(folder), name)
     if name.isdigit() or (code.children(beside) and code.exists(folder) and "/" not in rest):

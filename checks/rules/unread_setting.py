@@ -18,6 +18,7 @@ from ...codebase.history import Change
 from ...codebase.languages import can_parse, language_of, without_strings
 from ...codebase.words import line_of
 from ..case import Case
+from ..reading.statement import CODE_MASK
 from ..symbols.claims import NameClaim, is_reference, name_claims
 from ..symbols.past import lost_use, swapped_word
 from ..symbols.spelling import parts_of
@@ -77,6 +78,9 @@ def _unread(case: Case, claim: NameClaim, change: Change) -> Broken:
     message = f"`{name}` {what}" + (f"; `{new_name}` took its place" if new_name else "")
     # Strings in other styles are as often another product's names as this one's.
     is_key = "_" in name or (claim.alone and name[0].islower())
+    # In lower case, it is as often a variable or an argument, unless a code span opens with it.
+    opens = claim.mention.form == "span" and not claim.mention.before.endswith(CODE_MASK)
+    is_key = is_key and (name.isupper() or claim.alone or opens)
     sure = bool(own) and is_key and (bool(new_name) or not _may_be_composed(case, name, change))
     return Broken(claim.mention, message, change.position, new_name, True, evidence, sure)
 

@@ -17,6 +17,7 @@ from .quantities import Quantity, quantities, values_on, without_values
 from .topics import topic_near, topic_of
 
 _NOT_A_SETTING = re.compile(r"^\s*(?:#|//|/?\*|--)|assert|expect\(|print|log\.|warn")
+_BUILT = re.compile(r"(?:^|/)dist/")
 _CONSTANT = re.compile(r"\b(\w{6,})(?:: ?\w+)? = \d")
 _MAX_CANDIDATES = 6
 
@@ -70,7 +71,7 @@ def _removed_settings(code: Code, number: str, about: str, since: int) -> list[t
     return [
         (change, line)
         for change, lines in code.removed_numbers(number, since)
-        if not is_test(change.path)
+        if not is_test(change.path) and not _BUILT.search(change.path)
         for line in filter(is_about, lines)
         if not _NOT_A_SETTING.search(line)
     ]
@@ -124,7 +125,9 @@ def _judge(
     replacement = quantity.restated(value / lost.scale)
     evidence = case.quote(path, heirs[0], "its present value")
     message = f"the code has changed this from {mention.text} to {replacement}"
-    return Broken(mention, message, position, replacement, lost.overlap >= 4, evidence)
+    # A project has a port for each place where it runs.
+    sure = rare or "port" not in topic_near(mention.statement, mention.start)
+    return Broken(mention, message, position, replacement, lost.overlap >= 4, evidence, sure)
 
 
 def _new_constants(case: Case, quantity: Quantity, lost: _Lost, lines: list[str]) -> list[int]:

@@ -99,3 +99,11 @@ def test_a_list_that_the_enum_outgrew(repo, memory, expected):
 def test_a_list_that_says_it_is_whole_and_never_was(repo):
     repo.commit({"CLAUDE.md": "A `Glaze` is either `matte` or `gloss`.", **BEFORE})
     assert (summary(repo), summary(repo, "suspect")) == ([], [(RULE, "gloss", None)])
+
+
+@pytest.mark.parametrize(("place", "count"), [("tabs.ts", 1), ("scopes.ts", 0)])
+def test_a_list_said_to_be_in_one_file_is_not_held_to_a_type_in_another(repo, place, count):
+    memory = f"There are 4 scopes (`cleanup`, `agent`, `notes`, `chat`) in `{place}`."
+    tabs = 'type Tab = "cleanup" | "agent" | "notes" | "chat"'
+    before, after = {"tabs.ts": tabs, "scopes.ts": ""}, {"tabs.ts": f'{tabs} | "speech"'}
+    assert len(after_change(repo, memory, before, after, None)) == count

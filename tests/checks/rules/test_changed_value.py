@@ -68,3 +68,10 @@ def test_one_shared_word_is_chance(repo):
 def test_a_number_that_stood_in_a_docstring_set_nothing(repo):
     before = {"client.py": '"""Example:\n\nportal_port = connect(portal, port=5202)\n"""\n'}
     assert after_change(repo, "The portal port is 5202.", before, {"client.py": ""}, None) == []
+
+
+def test_a_port_that_another_file_still_has_is_only_a_suspect(repo):
+    before = {"app.py": "server_port = 3210\n", "Dockerfile": "EXPOSE 3210\n"}
+    memory, after = "The default server port is 3210.", {"app.py": "server_port = 4110\n"}
+    found = after_change(repo, memory, before, after, "suspect")
+    assert found == [("changed-value", "3210", "4110")]

@@ -262,3 +262,9 @@ def test_a_file_that_was_split_into_a_folder_is_not_fixable(repo):
     after = {"tea/pot.py": None, "tea/pot/steps.py": text, "tea/pot/lid.py": "lid = 1\n"}
     after_change(repo, "See `tea/pot.py`.", {"tea/pot.py": text + "lid = 1\n"}, after)
     assert [finding.fixable for finding in findings(repo)] == [False]
+
+
+def test_a_document_that_only_ends_the_same_way_is_a_suspect(repo):
+    path = "changes/add-cache/specs/auth.md"
+    after_change(repo, "Cite specs as `specs/auth.md`.", {path: "Text.\n"}, {path: None})
+    assert [finding.level for finding in findings(repo)] == ["suspect"]

@@ -167,3 +167,10 @@ def test_a_sample_that_only_uses_a_removed_name_is_a_suspect(repo, line, level):
 def test_what_a_name_did_in_the_past_is_no_claim(repo):
     memory = "`total_price()` used `reload()`, which lost the cart."
     assert after_change(repo, memory, source("total_price"), {"src/money.py": ""}, None) == []
+
+
+def test_a_model_that_lives_on_as_a_table_is_a_suspect(repo):
+    before = {"TideMark.py": "class TideMark: ...\n"}
+    after = {"TideMark.py": None, "db.py": "tide_marks = table()\n"}
+    found = after_change(repo, "A reader can keep a `TideMark`.", before, after, "suspect")
+    assert found == [("missing-symbol", "TideMark", None)]

@@ -63,3 +63,8 @@ def test_a_class_goes_by_its_path_without_an_ending(repo, suffix):
 def test_other_ways_of_writing(repo, memory, files):
     repo.commit({"CLAUDE.md": memory, **files})
     assert summary(repo, None) == []
+
+
+def test_a_package_and_a_name_in_it(repo):
+    repo.commit({"CLAUDE.md": "Call `internal/clock.Now`.", "internal/clock/now.go": ""})
+    assert summary(repo, None) == []

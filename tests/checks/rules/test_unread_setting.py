@@ -71,3 +71,9 @@ def test_build_files_and_templates_keep_a_variable_alive(repo, path):
 def test_a_name_quoted_inside_a_longer_string_was_never_a_key(repo):
     before = {"help.py": 'HELP = """Call `agent_shell_tool` first."""\n'}
     assert after_change(repo, "Use `agent_shell_tool`.", before, {"help.py": ""}, None) == []
+
+
+@pytest.mark.parametrize("memory", ['`<Box value="tide_limit" />`', "It spills (tide_limit=0.9)."])
+def test_a_variable_or_an_argument_is_no_key(repo, memory):
+    before = {"app.py": 'limit = getattr(dock, "tide_limit")\n'}
+    assert after_change(repo, memory, before, {"app.py": ""}, None) == []

@@ -2,14 +2,15 @@
 
 python bench/rivals.py --docrot PATH CHECKOUT...
 
-One source file of each checkout is edited before each warm run, and put back. "warm" and "hook" add
-a line in its middle; "undone" takes back the last commit's whole change to it.
+Each round edits another source file before each warm run, and puts it back. "warm" and "hook" add
+blank lines in its middle; "undone" takes back the last commit's whole change to it.
 """
 
 import argparse
 import json
 import shutil
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from processes import MEMVET, Cost, git, in_turn, measure
@@ -37,9 +38,10 @@ def recently_changed(folder: Path, count: int) -> list[Path]:
     return [folder / name for name in sources if (folder / name).is_file()][:count]
 
 
-def with_a_line(file: Path) -> bytes:
+def with_blank_lines(count: int, file: Path) -> bytes:
+    """Each count makes another blob, so no run finds its file already parsed."""
     lines = file.read_bytes().splitlines(keepends=True)
-    lines.insert(len(lines) // 2, b"\n")
+    lines.insert(len(lines) // 2, b"\n" * count)
     return b"".join(lines)
 
 
@@ -49,15 +51,16 @@ def previous_version(file: Path) -> bytes:
 
 
 def compare(folder: Path, docrot: str, rounds: int) -> dict[str, Cost]:
-    files, to_edit = memory_files(folder), recently_changed(folder, 3 * rounds)
+    files, to_edit = memory_files(folder), recently_changed(folder, rounds)
     event = {"hook_event_name": "SessionStart", "source": "startup", "session_id": "bench"}
 
     def cold() -> Cost:
+        to_edit.append(to_edit.pop(0))
         shutil.rmtree(folder / ".git/memvet/cache", ignore_errors=True)
         return measure([MEMVET, "check"], folder)
 
     def after_an_edit(command: str, edit: Callable[[Path], bytes], stdin: bytes = b"") -> Cost:
-        file = to_edit.pop()
+        file = to_edit[0]
         content = file.read_bytes()
         file.write_bytes(edit(file))
         try:
@@ -69,10 +72,10 @@ def compare(folder: Path, docrot: str, rounds: int) -> dict[str, Cost]:
     contenders = {
         "docrot": lambda: measure([docrot, "check", *files], folder),
         "cold": cold,
-        "warm": lambda: after_an_edit("check", with_a_line),
+        "warm": lambda: after_an_edit("check", partial(with_blank_lines, 1)),
         "undone": lambda: after_an_edit("check", previous_version),
         "hook": lambda: after_an_edit(
-            "hook", with_a_line, json.dumps(event | {"cwd": str(folder)}).encode()
+            "hook", partial(with_blank_lines, 2), json.dumps(event | {"cwd": str(folder)}).encode()
         ),
     }
     return in_turn(rounds, contenders)

@@ -88,6 +88,7 @@ IF_PRESENT_AFTER = re.compile(
 IF_PRESENT_BEFORE = re.compile(
     rf"\b(?:if|when|unless)(?: there (?:is|are))?(?: (?:an?|the|no))?\s++{_LIST_TAIL}", re.I
 )
+UNTRACKED = _words(r"git-?ignored|untracked")
 EXISTS_AFTER = re.compile(r"\W*+(?:\w++\s++){0,3}?(?:exists?|present|missing|absent)\b")
 ANY_ONE = _words(r"(?:specific|single|individual|particular|one) (?:\w+ )?(?:test|spec|file)s?")
 PAST_VERB = re.compile(

@@ -97,7 +97,7 @@ def _in_sentence(mention: Mention) -> Stance:
     condition = cues.IF_PRESENT_BEFORE.search(before)
     if condition and ("there" in condition[0] or cues.EXISTS_AFTER.match(after)):
         return "optional"
-    if cues.IF_PRESENT_AFTER.match(mention.after):
+    if cues.IF_PRESENT_AFTER.match(mention.after) or cues.UNTRACKED.search(before[-60:]):
         return "optional"
     if cues.DENIED_BEFORE.search(before) or cues.DENIED_AFTER.match(after):
         return "denied"

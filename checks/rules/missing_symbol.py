@@ -14,6 +14,7 @@ defined, or only overrode or copied in, such as a library's, are not checked. No
 block of one language held to a definition in another.
 """
 
+import posixpath
 import re
 from collections.abc import Iterator
 from functools import partial
@@ -117,7 +118,9 @@ def _lost(case: Case, claim: NameClaim, loss: Loss, in_strings: bool) -> Iterato
     path, _, new = heir.defined
     # Under another owner, or with other parameters, the new word alone would not mend the line.
     alike = new.owners == definition.owners and _arity(new) == _arity(definition)
-    fixable = heir.proven and not foreign and alike
+    # Nor would it mend a sample, from another package.
+    at_hand = not claim.in_sample or posixpath.dirname(path) == posixpath.dirname(change.path)
+    fixable = heir.proven and not foreign and alike and at_hand
     evidence = case.quote(path, new.line, "the same body" if heir.proven else "a similar body")
     message = f"`{claim.name}` was {'renamed to' if heir.proven else 'replaced by'} `{new.name}`"
     yield Broken(mention, message, change.position, new.name, fixable, evidence, sure)

@@ -55,7 +55,7 @@ _MARKS = (
 )
 _FOREIGN = re.compile(
     r"(?:^|/)(?:node_modules|vendors?|third_party|testdata|(?:__)?fixtures(?:__)?"
-    r"|(?:[\w-]+[_-])?templates?|scaffolds?|\.claude/worktrees)/"
+    r"|(?:[\w-]+[_-])?templates?|scaffolds?|\.\w+/skills/[^/]+|\.claude/worktrees)/"
 )
 _DECISION = re.compile(
     r"(?:^|/)(?:adrs?|decisions|decision[-_]records|architecture[-_]decisions)/"

@@ -49,6 +49,7 @@ def test_each_format_is_found_with_its_scope(repo, file, front, scope):
 def test_files_that_no_assistant_reads_are_left_alone(repo):
     names = "README.md .cursor/rules/a.md .cursor/rules/imported/a.mdc node_modules/x/AGENTS.md"
     names += " cli/app_templates/web/AGENTS.md scaffold/AGENTS.md"
+    names += " .agents/skills/react-advice/AGENTS.md"
     names += " tests/fixtures/CLAUDE.md NOT-CLAUDE.md docs/adr/0001-a.md"
     repo.commit(dict.fromkeys(names.split(), "Text.\n"))
     assert by_id(repo) == {}

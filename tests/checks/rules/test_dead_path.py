@@ -167,6 +167,7 @@ def test_a_diagram_that_was_true_is_held_to_it(repo):
         ("Name branches thus:\n\n- `docs/` for prose", "docs/a.md"),
         ("Views are named in PascalCase (`TideTable.tsx`).", "ui/TideTable.tsx"),
         ("- `notes/tides/` has the tables when present.", "notes/tides/may.py"),
+        ("The build leaves gitignored pages in `site/made/`.", "site/made/page.ts"),
         ("Read `notes/tides.md` if it exists.", "notes/tides.md"),
         ("If there is a `notes/tides.md`, read it.", "notes/tides.md"),
         ("Run `tests/ExampleTest.php`.", "tests/ExampleTest.php"),

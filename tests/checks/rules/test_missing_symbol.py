@@ -174,3 +174,9 @@ def test_a_model_that_lives_on_as_a_table_is_a_suspect(repo):
     after = {"TideMark.py": None, "db.py": "tide_marks = table()\n"}
     found = after_change(repo, "A reader can keep a `TideMark`.", before, after, "suspect")
     assert found == [("missing-symbol", "TideMark", None)]
+
+
+def test_a_sample_is_not_mended_with_a_name_from_another_package(repo):
+    after = {"src/money.py": None, "lib/money.py": BODIES["py"].replace("NAME", "gross_price")}
+    after_change(repo, "```py\ntotal_price(cart, 2)\n```", source("total_price"), after)
+    assert [(f.replacement, f.fixable) for f in findings(repo)] == [("gross_price", False)]

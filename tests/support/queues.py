@@ -38,7 +38,7 @@ REWRITTEN = CODE.partition("def upload_file")[0] + (
     "    client.finish_upload()\n"
 )
 AUTH = "## Auth\n\nCall `refresh_token()` for each request.\n"
-UPLOADS = "## Uploads\n\n`upload_file()` sends the whole file in a single request to the server.\n"
+UPLOADS = "## Uploads\n\n`upload_file()` reads the whole file and puts it to the server at once.\n"
 STYLE = "## Style\n\nKeep functions short.\n"
 NOTES = f"{AUTH}\n{UPLOADS}\n{STYLE}"
 MENDED = "## Auth\n\nCall `renew_session()` first.\n"

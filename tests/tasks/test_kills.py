@@ -7,11 +7,16 @@ import sys
 from sqlalchemy import Engine, event, func, select
 
 from memvet.tasks import schema
+from memvet.tasks.approvals import approve
+from memvet.tasks.delivery import deliver
 from memvet.tasks.listing import intents_of
 from memvet.tasks.model import Change
 from memvet.tasks.proposals import propose_change
 from memvet.tasks.undoing import undo
 from support.queues import AUTH, CODE, MENDED, NOTES, RENAMED, STYLE, UPLOADS, die, exit_code
+
+# The calls that open the later parts of a round. The first is the audit.
+PARTS = {approve.__code__: 1, deliver.__code__: 2}
 
 
 def fuse(fatal):
@@ -94,9 +99,17 @@ def test_200_kills_at_random_moments_lose_nothing_and_repeat_nothing(local):
         change = Change("edit", style(lines))
         return local.do(propose_change, "AGENTS.md#style", change, "one more", by="bot").task
 
-    def work(on_call):
+    def work(on_calls):
+        part = 0
+
         # A moment is a count of function calls, so that every run kills at the same ones.
-        sys.setprofile(lambda frame, what, _: what == "call" and is_ours(frame) and on_call())
+        def watch(frame, what, _):
+            nonlocal part
+            if what == "call" and is_ours(frame):
+                part = PARTS.get(frame.f_code, part)
+                on_calls[part]()
+
+        sys.setprofile(watch)
         local.audit()
         if local.state(task) == "proposed":
             local.approve(task)
@@ -105,9 +118,9 @@ def test_200_kills_at_random_moments_lose_nothing_and_repeat_nothing(local):
     def is_ours(frame):
         return frame.f_globals.get("__name__", "").startswith("memvet.")
 
-    moments, task = itertools.count(), ask(1)
-    work(moments.__next__)
-    span, written, kills, states = next(moments), 1, 0, set()
+    moments, task = [itertools.count() for _ in range(3)], ask(1)
+    work([count.__next__ for count in moments])
+    spans, written, kills, states = [*map(next, moments)], 1, 0, set()
     while kills < 200:
         if local.repo.read("AGENTS.md") == notes(written):
             assert local.state(task) == "approved"
@@ -116,8 +129,10 @@ def test_200_kills_at_random_moments_lose_nothing_and_repeat_nothing(local):
             assert (local.state(task), len(intents_of(local.store, task))) == ("done", 1)
             written += 1
             task = ask(written)
-        fatal = chance.randrange(1, span)
-        code = exit_code(local.fork(lambda fatal=fatal: work(fuse(fatal))))
+        # As many in each part, or the short delivery would draw hardly any.
+        fuses = [fuse(0)] * 3
+        fuses[kills % 3] = fuse(chance.randrange(1, spans[kills % 3]))
+        code = exit_code(local.fork(lambda fuses=fuses: work(fuses)))
         assert code in (0, -9)
         kills += code == -9
         assert local.repo.read("AGENTS.md") in (notes(written - 1), notes(written))

@@ -34,7 +34,7 @@ def test_a_long_line_is_cut_around_the_subject(repo):
 
 
 def test_suspects_do_not_bury_a_contradiction(repo):
-    typos = "".join(f"See `src/billing{number}.py`.\n\n" for number in range(30))
+    typos = "".join(f"# Bill {n}\n\nSee `src/billing{n}.py`.\n\n" for n in range(30))
     start(repo, {"CLAUDE.md": typos + NOTES})
     repo.commit(moved("src/auth.py", "src/login.py"))
     out = check(repo, format="full").out

@@ -1,5 +1,6 @@
 """What a worker does with a message: fetch the repository, and audit it if anything has changed."""
 
+import gc
 from datetime import datetime
 
 from ..tasks.auditing import Outcome, is_behind, run_audit
@@ -50,6 +51,9 @@ def _do(registry: Registry, served: Served, job: jobs.Job, now: datetime) -> Non
         return
     jobs.finish(served.store, job, seen)
     _report(served, outcome)
+    if outcome:
+        # An audit leaves a few cycles that hold a great deal, and automatic collections are rare.
+        gc.collect()
 
 
 def _audit_if_due(served: Served, changed: bool, now: datetime) -> Outcome | None:

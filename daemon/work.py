@@ -51,15 +51,14 @@ def _do(registry: Registry, served: Served, job: jobs.Job, now: datetime) -> Non
         return
     jobs.finish(served.store, job, seen)
     _report(served, outcome)
-    if outcome:
-        # An audit leaves a few cycles that hold a great deal, and automatic collections are rare.
-        gc.collect()
 
 
 def _audit_if_due(served: Served, changed: bool, now: datetime) -> Outcome | None:
     with served.open() as queue:
         if changed or is_behind(queue, now=now) or _lost_a_change(queue):
             log.info("audit_started", repository=served.name)
+            # The last one left cycles that hold a great deal, and automatic collections are rare.
+            gc.collect()
             return run_audit(queue, now=now, fetch=served.fetch)
         retry_deliveries(queue, now=now)
         return None

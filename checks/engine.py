@@ -63,10 +63,10 @@ class _Engine:
         live, digests = _live(self._memories)
         twins = self._twins(live, digests)
         tasks: dict[str, Callable[[], Examination]] = {}
-        for memory, digest in zip(live, digests, strict=True):
+        for memory in live:
             if only is None or memory.id in only:
                 twin = self._by_name[twins[memory.id]] if memory.id in twins else None
-                name = digest + (_digest(twin) if twin else "")
+                name = digests[memory.id] + (digests[twins[memory.id]] if twin else "")
                 work = partial(self._examine, memory, twin)
                 tasks[memory.id] = partial(self._recall.result, name, work)
         return tasks
@@ -87,13 +87,13 @@ class _Engine:
 
             ask_again(self._code, name)
 
-    def _twins(self, live: list[Memory], digests: list[str]) -> dict[str, str]:
+    def _twins(self, live: list[Memory], digests: dict[str, str]) -> dict[str, str]:
         def find() -> dict[str, str]:
             from .twins import find_twins
 
             return find_twins(live)
 
-        everything = hashlib.sha1("".join(digests).encode()).hexdigest()
+        everything = hashlib.sha1("".join(digests.values()).encode()).hexdigest()
         return self._recall.result(f"twins {everything}", find)
 
     def _with_file_digests(self, examination: Examination) -> Examination:
@@ -134,9 +134,9 @@ def _outline(
 
 
 @per_collection
-def _live(memories: Sequence[Memory]) -> tuple[list[Memory], list[str]]:
+def _live(memories: Sequence[Memory]) -> tuple[list[Memory], dict[str, str]]:
     live = [memory for memory in memories if not memory.retired]
-    return live, [_digest(memory) for memory in live]
+    return live, {memory.id: _digest(memory) for memory in live}
 
 
 def _digest(memory: Memory) -> str:

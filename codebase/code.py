@@ -264,6 +264,11 @@ class Code:
         self._note(f"name:{ending.rpartition('/')[2]}")
         return [path for path in self._gone.ending_in(ending) if not self.exists(path)]
 
+    def gone_with_stem(self, stem: str) -> list[str]:
+        """The files of that name, whatever their suffix, that existed and no longer do."""
+        self._note(f"stem:{stem}")
+        return [path for path in self._gone.ending_in_stem(stem) if not self.exists(path)]
+
     def once_had_stem(self, stem: str) -> bool:
         """Whether a file or folder of that name, whatever its ending, was ever deleted."""
         witness = self._gone_stems.get(stem)

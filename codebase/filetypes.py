@@ -12,8 +12,6 @@ PROGRAM_SUFFIXES = frozenset(
 SETTINGS_SUFFIXES = frozenset(
     "toml yaml yml json jsonc ini cfg conf properties xml csproj props targets gemspec".split()
 )
-# What an import leaves out of a file's name.
-MODULE_ENDINGS = (".py", ".ts", ".tsx", ".js", ".rs", ".rb", ".go", ".sh", ".md")
 # Templates, build files and rarer languages. They keep a name alive, but their past is not read.
 _OTHER_SUFFIXES = frozenset(
     """html css scss sass less xaml axaml tmpl tpl gotmpl templ j2 jinja jinja2 hbs mustache njk ejs

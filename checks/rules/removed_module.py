@@ -12,7 +12,7 @@ import re
 from collections.abc import Iterator
 
 from ...codebase.code import Code, shared
-from ...codebase.filetypes import MODULE_ENDINGS, is_program, is_test
+from ...codebase.filetypes import is_program, is_test
 from ...codebase.history import Change
 from ..case import Case
 from ..findings import Evidence
@@ -62,7 +62,7 @@ def _judge(case: Case, mention: Mention, name: str, sure: bool) -> Iterator[Brok
 
 @shared
 def _deletion(code: Code, name: str) -> Change | None:
-    gone = [path for ending in ("", *MODULE_ENDINGS) for path in code.gone_ending_in(name + ending)]
+    gone = [*code.gone_ending_in(name), *code.gone_with_stem(name)]
     deletions = [d for path in gone if (d := code.deletion(path)) and is_program(d.path)]
     if not deletions or names_a_module(code, name):
         return None

@@ -91,10 +91,8 @@ class _Claim:
 
     def _nearest(self, sources: list[Source]) -> list[Source]:
         """Those where the memory speaks from or of; without any, all that are below it."""
-        case, text = self._case, self.stated.mention.statement.text
-        folders = {source.path: _folder(source.path) for source in sources}
-        near = [s for s in sources if (f := folders[s.path]) in case.folders or f in text]
-        inside = f"{case.memory.folder}/".lstrip("/")
+        near = list(filter(self._is_spoken_of, sources))
+        inside = f"{self._case.memory.folder}/".lstrip("/")
         return near or [source for source in sources if source.path.startswith(inside)]
 
     def _resolved(self, sources: list[Source]) -> list[Source]:
@@ -126,17 +124,16 @@ class _Claim:
     def _is_at_hand(self, source: Source) -> bool:
         return _folder(source.path) in self._case.folders
 
-    def _is_one_part_s(self, source: Source) -> bool:
+    def _is_spoken_of(self, source: Source) -> bool:
+        named = _folder(source.path) in self.stated.mention.statement.text
+        return named or self._is_at_hand(source)
+
+    def _is_a_local_choice(self, source: Source) -> bool:
         """Whether a module sets a tool for itself, below a manifest that speaks for the whole."""
-        case, folder = self._case, _folder(source.path)
-        if (
-            not source.tool
-            or folder in case.folders
-            or folder in self.stated.mention.statement.text
-        ):
+        if not source.tool or self._is_spoken_of(source):
             return False
         name = posixpath.basename(source.path)
-        return case.code.is_file(posixpath.join(case.memory.folder, name))
+        return self._case.code.is_file(posixpath.join(self._case.memory.folder, name))
 
     def _weight(self, source: Source) -> tuple[bool, ...]:
         """An image only follows what the project decided, and a pin says more than a range."""
@@ -170,7 +167,7 @@ class _Claim:
         # A language's old version is often named in passing for what it brought.
         dating = self._firm == "passing" and source.tool and _is_floor(source)
         sure = self._firm != "observed" and not (loose or lone_image or dating)
-        sure = sure and not self._is_one_part_s(source)
+        sure = sure and not self._is_a_local_choice(source)
         sure = sure and (not elsewhere or (source.tool and self._is_at_hand(source)))
         message, replacement, evidence = self._correction(source)
         agreed = all(s.names(source.bounds[0].low[: len(self._version)]) for s in self._deciding())
@@ -193,7 +190,7 @@ class _Claim:
         # Go and Python stay on one major version; Node and Java count them up.
         if source.tool and dotted and distance <= (10 if low[0] > 3 else 0):
             sure = self._version < low and not _is_image(source) and stance(mention) == "asserted"
-            if self._is_one_part_s(source):
+            if self._is_a_local_choice(source):
                 return None
             sure = sure and self._is_at_hand(source)
             return Contradicted(mention, message, None, replacement, False, evidence, sure)

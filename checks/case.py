@@ -15,7 +15,7 @@ from ..memories.model import Memory
 from .findings import Evidence, Level
 from .reading.commands import Command, read_commands
 from .reading.memory import read_declaration, read_memory
-from .reading.stance import AFFIRMING, hedges, retells, stance, tells_of_removal
+from .reading.stance import AFFIRMING, hedges, retells, stance
 from .reading.statement import Mention, Statement
 
 T = TypeVar("T")
@@ -25,7 +25,6 @@ _LIVING_MEMORY_DAYS = 180
 _MAX_DIAGRAM = 300
 # Any project has a `docs/`, a `Dockerfile` or a `config.json`.
 _ORDINARY_NAME = 12
-_PARAGRAPH_END = re.compile(r"\n(?=\s*\n|[ \t]*(?:[-*|#├│└]|\d+\.))")
 _TWO_CELLS = re.compile(r"(?:\([^`]*)?`\s*\|\s*`([^`]+)`")
 
 
@@ -155,16 +154,6 @@ class Case:
         text = mention.text
         particular = is_program(text) or len(text) > _ORDINARY_NAME or text[:1].isdigit()
         return "suspect" if particular or mention.form == "tree" else None
-
-    def is_acknowledged(self, mention: Mention) -> bool:
-        """Whether another paragraph of the file has its name, and tells of a removal."""
-        file = mention.statement.file
-        name = mention.text.strip("/").rpartition("/")[2].partition(".")[0]
-        if len(name) < _ORDINARY_NAME or not self.code.blob(file):
-            return False
-        own = self.line_text(file, mention.line)
-        paragraphs = _PARAGRAPH_END.split(self.code.text(file))
-        return any(name in p and own not in p and tells_of_removal(p) for p in paragraphs)
 
     def line_text(self, file: str, line: int) -> str:
         if (file, line) not in self._lines and self.code.blob(file):

@@ -6,8 +6,9 @@ from collections.abc import Iterator
 from ..codebase.errors import Unreadable
 from .case import Case
 from .findings import Examination, Finding, Level
-from .reading.stance import AFFIRMING, is_second_hand, shows_a_style, stance
+from .reading.stance import AFFIRMING, shows_a_style, stance
 from .reading.statement import Mention
+from .reservations import may_stand
 from .rules import RULES, load_rule
 from .verdicts import Broken, Contradicted, Doubted, Holds, Unresolved, Verdict
 
@@ -73,19 +74,16 @@ def _level(case: Case, fault: _Fault) -> Level | None:
     if isinstance(fault, Contradicted):
         return "contradiction" if sure else "suspect"
     # An example still illustrates once its model is gone. It misleads when that has a successor.
-    if stance(fault.mention) == "example" and not (fault.replacement or fault.fact):
+    if stance(fault.mention) == "example":
         in_sample = fault.mention.statement.kind == "code" and fault.mention.form != "tree"
-        if in_sample or shows_a_style(fault.mention):
+        succeeded = bool(fault.replacement or fault.fact)
+        if not succeeded and (in_sample or shows_a_style(fault.mention)):
             return None
-        sure = False
+        sure = sure and succeeded and not in_sample
     level = case.weigh(fault.mention, fault.position, fault.replacement)
-    if level == "contradiction" and not (sure and _is_plain_claim(case, fault.mention)):
+    if level == "contradiction" and (not sure or may_stand(case, fault)):
         return "suspect"
     return level
-
-
-def _is_plain_claim(case: Case, mention: Mention) -> bool:
-    return not is_second_hand(mention) and not case.is_acknowledged(mention)
 
 
 def _finding(case: Case, rule: str, level: Level, fault: _Fault) -> Finding:

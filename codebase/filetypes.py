@@ -27,6 +27,10 @@ _GENERATED = re.compile(
     rf"(?:^|/)(?:{'|'.join(map(re.escape, _FOREIGN_FOLDERS))})/"
     r"|[.-]min\.\w+$|[.-]lock\.(?:json|ya?ml)$"
 )
+_COPIED_IN = re.compile(
+    r"(?:^|/)(?:extern(?:al)?|deps|3rd_?party|third[_-]?party|vendor(?:ed)?|node_modules)/"
+)
+_BUILT = re.compile(r"(?:^|/)(?:dist|gen|_*generated_*)/")
 _TEST = re.compile(
     r"(?:^|/)(?:__)?(?:[Tt]ests?|specs?|e2e|testdata|fixtures?|mocks?|cassettes|snapshots)(?:__)?/"
     r"|(?:^|/)(?:test_|conftest\.)|[._-](?:tests?|spec)\.\w+$|[a-z]Tests?\.\w+$|\.Tests?/"
@@ -64,6 +68,16 @@ def is_code(path: str) -> bool:
 @lru_cache(_PATHS_AT_HAND)
 def is_test(path: str) -> bool:
     return bool(_TEST.search(path))
+
+
+def is_copied_in(path: str) -> bool:
+    """Whether it lies among other projects' files."""
+    return bool(_COPIED_IN.search(path))
+
+
+def is_built(path: str) -> bool:
+    """Whether it lies among a build's output, which need not be committed to be there."""
+    return bool(_BUILT.search(path))
 
 
 def is_traced(path: str) -> bool:

@@ -12,8 +12,9 @@ or the one place in the code that decides it says otherwise. It fails `memvet ch
 
 No rule faults a sentence that tells of a removal, forbids something or plans it. A line written
 after the change that broke it is a contradiction only if it is plain, present-tense English. An
-example that is merely gone, with no successor, is a suspect. So is a name in a quoted sentence, or
-one that another paragraph of the file says is gone.
+example that is merely gone, with no successor, is a suspect. So is a name in a quoted or past-tense
+sentence, in a search command or in a sample's comment, and one whose removal or successor the
+memory tells of elsewhere. Ticked tasks and dated entries are records, and are left alone.
 
 `memvet rule NAME` prints an entry. To silence a finding, see [ci.md](ci.md).
 """

@@ -36,6 +36,7 @@ _FLOOR = re.compile(
     r"|(?:[–/-]|to |through |or |and |, )\s?v?\d[\d.]*+))",
     re.IGNORECASE,
 )
+_LOWEST = re.compile(r"minimum|\bmin\b|at least|msrv", re.IGNORECASE)
 _QUANTITY = re.compile(
     r"%|\s?(?:[mµn]?s|[kmg]i?b|px|secs?|mins?|(?:second|minute|hour|day|time|line|level)s?)\b", re.I
 )
@@ -88,6 +89,8 @@ _COMPLETE = re.compile(
     re.IGNORECASE,
 )
 _FEATURE_TOPIC = re.compile(r"\b(?:features?|modern|new in|what's new|idioms?)\b", re.IGNORECASE)
+# The rest is left out, so it only shows a form.
+_ELIDED = re.compile(r"\S*?(?:\.\.\.|…)")
 _REACH = 80
 
 
@@ -105,7 +108,8 @@ def stated_versions(statement: Statement) -> Iterator[StatedVersion]:
         starts = [subject.start() + word.start() for word in re.finditer(r"\S+", subject[0])]
         names = [(text[at : subject.end()], at) for at in starts]
         floor = (link["operator"] or " ")[0] in ">≥" or bool(_FLOOR.match(text, end))
-        floor = floor or bool(re.search(r"(?i)minimum|at least|msrv", text[offset:start]))
+        column = statement.parent.prose if statement.kind == "row" and statement.parent else ""
+        floor = floor or bool(_LOWEST.search(f"{column} {text[offset : end + 12]}"))
         yield StatedVersion(statement.span(start, end), as_version(number[0]), floor, names)
 
 
@@ -121,6 +125,8 @@ def firmness(stated: StatedVersion, name_start: int, of_tool: bool) -> Firmness 
     lead = statement.prose[max(name_start - 2 * _REACH, 0) : name_start].rpartition(";")[2]
     floor = _FLOOR.match(text, stated.mention.end)
     rest = text[floor.end() if floor else stated.mention.end :][:_REACH].removeprefix(".x")
+    if _ELIDED.match(rest):
+        return None
     if lead.endswith(CODE_MASK) or _OF_ANOTHER_TIME.search(lead) or _OF_A_FEATURE.match(rest):
         return None
     if (verb := _DECLARES.search(lead)) and (_COMPLETE.match(rest) or verb[0].startswith("is")):

@@ -5,7 +5,7 @@ import re
 from itertools import groupby, islice
 from typing import NamedTuple
 
-from ...codebase.filetypes import is_program, is_test
+from ...codebase.filetypes import is_copied_in, is_program, is_test
 from ...codebase.history import Change
 from ...codebase.manifests.index import is_sample
 from ..case import Case
@@ -187,7 +187,7 @@ def _gone_elsewhere(case: Case, claim: PathClaim, ending: str) -> list[Reading]:
     found = [
         (deletion.position, path)
         for path in case.code.gone_ending_in(ending)
-        if (deletion := case.code.deletion(path))
+        if (deletion := case.code.deletion(path)) and not is_copied_in(path[: -len(ending)])
     ]
     # Both the place and the time would be guesses, had it gone before the memory named it.
     written = case.first_written(claim.mention) if found else 0

@@ -5,13 +5,13 @@ import re
 from itertools import groupby
 
 from ...codebase.code import Code, shared
-from ...codebase.filetypes import is_program, suffix_of
+from ...codebase.filetypes import is_built, is_program, suffix_of
 from ...codebase.history import Change
 from ...memories.globs import covers
 from ..case import Case
 from ..findings import Citation, Evidence
-from ..reading.stance import is_destination
-from ..reading.statement import Mention
+from ..reading.stance import is_destination, stance
+from ..reading.statement import CODE_MASK, Mention
 from ..symbols.claims import share_a_word
 from ..symbols.uses import is_named_by_code
 from ..verdicts import Broken, Holds, Unresolved, Verdict
@@ -20,6 +20,7 @@ from .moves import present_place, respell
 from .resolution import Reading, Resolved
 
 _OFTEN = 3
+_MAX_NAMESAKES = 20
 _AUTHORED = {"md", "mdx", "rst", "css", "scss", "html"}
 _FOLDER_FRONTS = ("mod.rs", "__init__.py", "index.ts", "index.tsx", "index.js", "SKILL.md")
 _SCRATCH = re.compile(r"\b(?:te?mp|temporary|scratch\w*|trash|throwaway)\b", re.IGNORECASE)
@@ -44,17 +45,20 @@ def judge_path(case: Case, resolved: Resolved) -> Verdict | None:
     same_name = posixpath.basename(target or "") == posixpath.basename(gone.path)
     sure = same_name or deletion.path != gone.path or not _may_be_made_at_run_time(case, gone.path)
     sure = sure and _is_anchored(case, resolved, gone.path)
+    sure = sure and not _may_start_elsewhere(case, mention)
     if not target:
         if is_destination(mention) or _SCRATCH.search(gone.path):
             # A place to put things is made by whoever needs it, unless it was a part of the code.
             if not is_program(deletion.path) or _SCRATCH.search(f"{mention.before} {gone.path}"):
                 return None
             sure = sure and deletion.path == gone.path
+        sure = sure and not is_built(f"{gone.path}/")
         evidence = Evidence(gone.path, note="deleted")
         message = f"`{gone.path}` no longer exists"
         return Broken(mention, message, deletion.position, evidence=evidence, sure=sure)
     spelled = _spell(resolved, gone, target)
     same = _is_the_same(case.code, gone.path, target, deletion)
+    sure = sure and (same or stance(mention) != "example")
     fate = "has moved to" if same else "no longer exists; its content may have gone to"
     message = f"`{gone.path}` {fate} `{target}`"
     evidence = Evidence(target, note="where it is now" if same else "the likeliest place")
@@ -67,10 +71,11 @@ def _is_anchored(case: Case, resolved: Resolved, path: str) -> bool:
     mention, written = resolved.claim.mention, resolved.claim.path.removeprefix("./").strip("/")
     if mention.form == "link" or mention.statement.kind == "declaration":
         return True
-    at_home = covers(case.memory.folder or ".", path)
+    at_home = _speaks_for(case, path)
     if mention.form == "tree":
         return at_home
-    if mention.statement.kind == "code" and not _is_run(case, mention):
+    is_title = mention.statement.kind == "heading" and mention.form == "word" and "/" not in written
+    if is_title or _is_sample_input(case, mention):
         return False
     if resolved.guessed:
         of_code = bool(resolved.deletion and is_program(resolved.deletion.path))
@@ -78,10 +83,31 @@ def _is_anchored(case: Case, resolved: Resolved, path: str) -> bool:
     return at_home or "/" in written or has_file_ending(written)
 
 
-def _is_run(case: Case, mention: Mention) -> bool:
-    """In a block, any path but that of the script to run may be there only to show the form."""
+def _is_sample_input(case: Case, mention: Mention) -> bool:
+    """In a block or a command, any path but the script to run may be there to show the form."""
     scripts = {word[:2] for command in case.commands for word in command.scripts}
-    return mention[:2] in scripts and is_program(mention.text) and "../" not in mention.text
+    if mention[:2] in scripts and is_program(mention.text) and "../" not in mention.text:
+        return False
+    is_argument = mention.form == "word" and mention.before.endswith(CODE_MASK)
+    return mention.statement.kind == "code" or is_argument
+
+
+def _may_start_elsewhere(case: Case, mention: Mention) -> bool:
+    """Whether the path is right below a folder that its sentence names, or a deep one its file."""
+    written, file = mention.text.strip("/"), mention.statement.file
+    if mention.form != "span" or "/" not in written or not case.code.blob(file):
+        return False
+    bases = (path.removesuffix(written) for path in case.code.ending_in(written)[:_MAX_NAMESAKES])
+    return any(
+        base in (case.code.text(file) if base.count("/") > 1 else mention.statement.text)
+        for base in bases
+    )
+
+
+def _speaks_for(case: Case, path: str) -> bool:
+    """A memory among the documents speaks for the whole repository."""
+    folder = case.memory.folder
+    return covers(folder or ".", path) or folder in ("doc", "docs")
 
 
 def _is_the_same(code: Code, path: str, target: str, deletion: Change) -> bool:
@@ -93,7 +119,9 @@ def _is_the_same(code: Code, path: str, target: str, deletion: Change) -> bool:
     if old == new:
         return len(code.ending_in("/".join(target.split("/")[-2:]))) == 1 or "/" not in target
     # A file that became a folder was split, and no one part stands for it.
-    if target.startswith(posixpath.splitext(path)[0] + "/"):
+    if f"/{posixpath.splitext(old)[0]}/" in f"/{target}" and posixpath.dirname(
+        path
+    ) != posixpath.dirname(target):
         return len(code.children(posixpath.dirname(target))) == 1 or new in _FOLDER_FRONTS
     # Under a further ending, such as `.bak`, it has been put aside.
     if new.startswith(f"{old}."):

@@ -69,9 +69,9 @@ TO_CREATE = re.compile(
     re.IGNORECASE,
 )
 DESTINATION = re.compile(
-    r"(?:^\W*|\b(?:always|and|or|please|be|to)\s+|[;:,]\s+)"
+    r"(?:(?:^\W*|\b(?:always|and|or|please|be|to)\s+|[;:,]\s+)"
     r"(?:store|put|place|save|keep|write|written|document|record|log|output|generate|dump|create"
-    r"|define|organi[sz]e)d?\b"
+    r"|define|organi[sz]e)d?|\b(?:creates|generates|writes|produces|outputs|saves))\b"
     rf"[^;]*\b(?:in|into|to|under|inside)\s++(?:(?:the|an?)\s++)?{_LIST_TAIL}",
     re.IGNORECASE,
 )
@@ -81,7 +81,8 @@ OUTPUT_ARGUMENT = re.compile(
 EXAMPLE = re.compile(r"\b(?:e\.g\b|for instance|such as|like\b|examples?\b|say\b|template)", re.I)
 NAMING_STYLE = _words(r"(?:pascal|camel|kebab|snake|upper)[_ -]?case|naming|backticks")
 IF_PRESENT_AFTER = re.compile(
-    r"[^.;]{0,40}?\b(?:if|when|where) (?:(?:it|they|one|is|are) )*(?:present|exists?|any)\b"
+    r"[^.;]{0,40}?\b(?:if|when|where) (?:(?:it|they|one|is|are) )*"
+    r"(?:present|exists?|any|available|applicable)\b"
     r"|\W*\(optional\)",
     re.IGNORECASE,
 )
@@ -95,6 +96,9 @@ PAST_VERB = re.compile(
     r"\s++(?:once\s++)?(?:had|did|took|held|ran|made|used|\w{3,}(?<!e)ed)\s++"
     rf"(?!(?:by|in|for|to|with|from|at|on|as|via|under|when|if)\b)[\w{CODE_MASK}]"
 )
+PAST_TENSE = _words(r"was|were|had|did|(?:was|were|had|did)n't|at the time|back then")
+TURNED_DOWN = re.compile(r"\b(?:REJECTED|ABANDONED|REVERTED|SUPERSEDED)\b")
+ANOTHER_S = re.compile(rf"[a-z] [A-Z][\w.]+['’]s\s++(?:own\s++)?{_LIST_TAIL}")
 GONE_BEFORE = re.compile(
     rf"(?:^\W*|[(,;:—–] ?|\bthen )(?:was|were|rename|delete|remove|replace)[ :]++"
     rf"(?:the )?{_LIST_TAIL}",
@@ -116,6 +120,9 @@ LOG_ENTRY = re.compile(
     r"|\W*+(?:Added|Fixed|Changed|Created|Implemented|Introduced|Refactored|Migrated|Moved|Bumped"
     rf"|Upgraded|Updated|Extracted|Converted)\s++(?!(?:by|in|at|on|via|when|with|to)\b)[a-z{CODE_MASK}]"
 )
+# Spec Kit ends each entry with the numbered feature that it was noted for.
+FEATURE_TAG = re.compile(r"\(\d{3}-[a-z][\w-]++\)\s*+$")
+TICKED = re.compile(r"`?\[[xX]\]`?\s")
 RECORD_TITLE = re.compile(
     rf"{_DATE}|(?i:\b(?:implementation|migration|refactor\w*|session|completion|investigation)"
     r" (?:plan|summary|report|log)\b|\bupgrade guide|\bmigrati(?:on|ng) from)"

@@ -61,12 +61,26 @@ def shows_a_style(mention: Mention) -> bool:
 
 
 def is_second_hand(mention: Mention) -> bool:
-    """Whether it stands in a quoted sentence, or before an arrow to what it became."""
+    """Whether it stands in a quoted sentence, is another's, or precedes what it became."""
     whole = _whole(mention)
     *earlier, quoted = whole.before.split('"')
     in_quotation = len(earlier) % 2 and len(quoted.split()) > 2
     renaming = _may_be_renaming(whole.before, whole.after)
-    return mention.statement.kind != "code" and bool(in_quotation or renaming)
+    theirs = cues.ANOTHER_S.search(whole.before[-60:])
+    return mention.statement.kind != "code" and bool(in_quotation or renaming or theirs)
+
+
+def is_told_as_a_story(mention: Mention) -> bool:
+    """Whether its clause is in the past tense, or it stands under words that are."""
+    if mention.statement.kind == "code":
+        return False
+    whole = _whole(mention)
+    before, after = cues.CLAUSE_BREAK.split(whole.before), cues.CLAUSE_BREAK.split(whole.after)
+    if cues.PAST_TENSE.search(f"{before[-1][-80:]} {after[0][:80]}"):
+        return True
+    above = [parent.prose.strip() for parent in mention.statement.parents()]
+    leads = (prose[-80:] for prose in above if prose.endswith(":"))
+    return any(map(cues.TURNED_DOWN.search, above)) or any(map(cues.PAST_TENSE.search, leads))
 
 
 def retells(text: str) -> bool:
@@ -76,6 +90,11 @@ def retells(text: str) -> bool:
 
 def hedges(text: str) -> set[str]:
     return {word.lower() for word in cues.STORY.findall(text)}
+
+
+def is_qualified(mention: Mention) -> bool:
+    """Whether its sentence denies or supposes something, and so may be of how things are not."""
+    return mention.statement.kind != "code" and bool(hedges(f"{mention.before} {mention.after}"))
 
 
 def _whole(mention: Mention) -> Mention:
@@ -127,6 +146,8 @@ def _may_be_renaming(before: str, after: str) -> bool:
 def _is_log_entry(statement: Statement) -> bool:
     """The day of a paragraph's first sentence holds for the others."""
     opening = [statement, *statement.earlier(_SAMPLE_REACH)][-1]
+    if cues.FEATURE_TAG.search(statement.prose) or cues.TICKED.match(opening.text):
+        return True
     if opening.kind == "heading":
         return _is_record_title(opening.prose)
     return bool(cues.LOG_ENTRY.match(opening.prose))

@@ -5,8 +5,9 @@ or the one that the counted noun does.
 
     An order goes through five order states.    (OrderState has six variants now)
 
-A small count of a single noun ("three modes") is a suspect, since it can match by chance. Bounds
-and estimates ("20+", "about ten") are not checked, nor are counts of files, tests or the like.
+A small count of a single noun ("three modes"), or a count of some ("nine sample modes"), is a
+suspect, since it can match by chance. Bounds and estimates ("20+", "about ten") are not checked,
+nor are counts of files, tests or the like.
 """
 
 from collections.abc import Iterator
@@ -69,7 +70,9 @@ def _candidates(case: Case, count: Count) -> Iterator[tuple[Defined, State, bool
         is_enum = members[0].kind == "variant"
         if is_enum and fold(defined.definition.name).endswith(tuple(nouns)):
             spelled_out = defined in named or defined in by_compound
-            yield defined, now, spelled_out or count.number >= _TELLING_COUNT
+            # "12 sample patterns" are only some patterns.
+            telling = count.number >= _TELLING_COUNT and len(count.words) == 1
+            yield defined, now, spelled_out or telling
         elif defined in named and {*nouns} & {*(_VARIANT_NOUNS if is_enum else _FIELD_NOUNS)}:
             # "three optional fields" are only some of them.
             yield (

@@ -11,6 +11,7 @@ A list that was complete and now lacks a member is a contradiction if it counts 
 says that it is whole ("either", "one of"), a suspect if it does neither, and fine after "e.g.".
 """
 
+import re
 from collections.abc import Iterator
 
 from ...codebase.languages import can_parse
@@ -23,11 +24,13 @@ from ..shapes.matches import Match, best_match, lives_on
 from ..shapes.members import by_spelling, counted
 from ..shapes.timeline import State, Timeline
 from ..symbols.spelling import fold
+from ..values.topics import topic_of
 from ..verdicts import Broken, Doubted, Holds, Verdict
 
 _MAX_SHOWN = 4
 # So many names do not all belong to one enum by chance.
 _TELLING_ITEMS = 4
+_AFTER_A_NOUN = re.compile(r"\b(?!(?:an?|and|or|is|are|be|of|has|have|either) )[A-Za-z]+ $")
 
 
 def check(case: Case) -> Iterator[Verdict]:
@@ -70,11 +73,18 @@ def _lost(case: Case, match: Match, timeline: Timeline, item: Mention) -> Broken
     matched = len(match.found_in(broke.before))
     if (matched < 3 and not match.named) or lives_on(case.code, name, match.now, broke.before):
         return None
-    as_code = item.statement.prose[item.start] == CODE_MASK and not match.listing.partial
+    as_code = _is_code(item) and not match.listing.partial
     sure = match.named or match.is_all_of(broke.before) or (as_code and matched >= _TELLING_ITEMS)
+    sure = sure and not _is_part_of_a_phrase(item)
     message = f"`{owner.name}` no longer has `{item.text}`"
     evidence = case.quote(match.now.path, owner.line, f"it has {_some(counted(match.now))}")
     return Broken(item, message, broke.position, evidence=evidence, sure=sure)
+
+
+def _is_part_of_a_phrase(item: Mention) -> bool:
+    """As "queue" is in "event queue, notify, send"."""
+    is_word = item.statement.kind != "code" and not _is_code(item)
+    return is_word and item.text.isalpha() and bool(_AFTER_A_NOUN.search(item.before[-40:]))
 
 
 def _outgrown(case: Case, match: Match, timeline: Timeline) -> Broken | Doubted | None:
@@ -91,9 +101,9 @@ def _outgrown(case: Case, match: Match, timeline: Timeline) -> Broken | Doubted 
     evidence = case.quote(match.now.path, others[0].line, "not in the list")
     count = listing.number and listing.number.respelled(total)
     if broke := timeline.broke(match.is_all_of, [case.line_written(subject)]):
-        return Broken(
-            subject, message, broke.position, count, False, evidence, listing.whole, str(total)
-        )
+        # "Three signals" can happen to be the members of a type that is about something else.
+        sure = listing.whole and (match.named or _is_code(listing.items[0]) or _is_on_topic(match))
+        return Broken(subject, message, broke.position, count, False, evidence, sure, str(total))
     # It never was complete. A count may only be counting the ones listed.
     if (
         listing.whole
@@ -104,6 +114,14 @@ def _outgrown(case: Case, match: Match, timeline: Timeline) -> Broken | Doubted 
     ):
         return Doubted(subject, message, None, count, evidence, str(total))
     return None
+
+
+def _is_code(item: Mention) -> bool:
+    return item.statement.prose[item.start] == CODE_MASK
+
+
+def _is_on_topic(match: Match) -> bool:
+    return bool(topic_of(match.defined.definition.name) & topic_of(match.listing.lead.text))
 
 
 def _some(members: list[Definition]) -> str:

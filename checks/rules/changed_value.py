@@ -16,6 +16,7 @@ import re
 from collections.abc import Iterator
 
 from ..case import Case
+from ..reading.stance import stance
 from ..reading.statement import Statement
 from ..symbols.resolution import definition_of, named_in_files
 from ..values.changed_lines import changed_line
@@ -65,7 +66,7 @@ def _is_claim(quantity: Quantity) -> bool:
         return True
     if (_is_sample(statement) and statement.language != "tree") or quantity.number == 0:
         return False
-    if statement.text.endswith("$", 0, mention.start):
+    if statement.text.endswith("$", 0, mention.start) or stance(mention) == "example":
         return False
     around = statement.text[max(mention.start - 50, 0) : mention.end + 30]
     return bool(quantity.unit or _SETTING_WORDS.search(around))

@@ -1,7 +1,7 @@
 """A script that the memory says to run has been marked as deprecated since.
 
-Always a suspect: the script is still there, and may still work. The mark must open one of its first
-lines, and have come after the command was written.
+The mark must open one of its first lines, and have come after the command was written. This is a
+suspect while the script may still work, and a contradiction once it only prints a notice and fails.
 
     Release with `./scripts/ship.sh`.    (it now starts with "# DEPRECATED: use make release")
 """
@@ -16,6 +16,8 @@ from ..paths.resolution import resolved_paths
 from ..verdicts import Broken, Verdict
 
 _MARK = re.compile(r"\W*(?:this (?:script|file) is )?(?:deprecated|obsolete)\b", re.IGNORECASE)
+_INERT = re.compile(r"""|#.*|set .*|(?:echo|printf)(?:\s+(?:"[^"]*"|'[^']*'|[\w>&-]+))*+""")
+_FAILS = re.compile(r"exit [1-9]\d*")
 _HEAD_LINES = 10
 
 
@@ -31,9 +33,14 @@ def check(case: Case) -> Iterator[Verdict]:
         position, line = mark
         if case.line_written(mention) < position:
             evidence = case.quote(path, line, "the mark")
-            yield Broken(
-                mention, f"`{path}` is deprecated", position, evidence=evidence, sure=False
-            )
+            refuses = _only_refuses(case.code.text(path))
+            message = f"`{path}` is deprecated" + (", and only fails" if refuses else "")
+            yield Broken(mention, message, position, evidence=evidence, sure=refuses)
+
+
+def _only_refuses(script: str) -> bool:
+    steps = (line.strip() for line in script.split("\n") if not _INERT.fullmatch(line.strip()))
+    return bool(_FAILS.fullmatch(next(steps, "")))
 
 
 @shared

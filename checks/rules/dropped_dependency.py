@@ -8,17 +8,20 @@ that are older than the drop: in code spans, commands and imports, and in plain 
 is a contradiction once `good_job` leaves the Gemfile and the code. A name that is also an
 ordinary word counts in prose only where the sentence treats it as a tool. A name that code or
 settings still use, as a service's does when its client library goes, is left alone, as is a module
-that go.mod still lists as indirect. A word of prose whose package is still locked is a suspect.
+that go.mod still lists as indirect. A word of prose whose package is still locked is a suspect,
+as is a package that left with several others for one that may bundle them.
 
 It cannot see a package that is called by another name than its own.
 """
 
 import re
 from collections.abc import Iterator
+from posixpath import dirname
 from typing import NamedTuple
 
 from ...codebase.code import Code, shared
 from ...codebase.history import Change
+from ...codebase.manifests.formats import is_lock
 from ...codebase.manifests.index import is_sample, manifests
 from ...codebase.manifests.model import Requirement
 from ...codebase.manifests.names import fold, spellings
@@ -31,6 +34,7 @@ from ..paths.claims import has_file_ending
 from ..reading.statement import Mention
 from ..verdicts import Broken, Verdict
 
+_BUNDLE = 3
 _NO_WORD = re.compile(r"[a-z][A-Z]|[A-Za-z][_/.\d]")
 _MID_SENTENCE = re.compile(r"(?:\b[a-z]+,? |[(,] ?|: +)$")
 _STACK = re.compile(r"stack|dependenc|librar|technolog|tooling|framework|\bdeps\b", re.IGNORECASE)
@@ -61,7 +65,20 @@ def check(case: Case) -> Iterator[Verdict]:
         if not any(lives_on(code, name) for name in {drop.tenure.name, mention.text}):
             # Another package may bring it along, which a word of prose may well be telling of.
             brought = mention.form != "span" and _is_locked(code, drop.tenure)
+            brought = brought or _may_be_bundled(code, drop, since)
             yield _broken(case, mention, drop, sure=written >= drop.start and not brought)
+
+
+def _may_be_bundled(code: Code, drop: _Drop, since: int) -> bool:
+    """Whether many left for one or two new ones, with no lock file to show what those bring."""
+    path, position = drop.change.path, drop.change.position
+    stays = [s for each in tenures(code, since).values() for s in each if s.path == path]
+    stays = [stay for stay in stays if stay.kind == "dependency"]
+    came = sum(stay.start == position for stay in stays)
+    left = sum(stay.end == drop.change for stay in stays)
+    if not 0 < _BUNDLE * came <= left:
+        return False
+    return _is_locked(code, drop.tenure) or not any(map(is_lock, code.children(dirname(path))))
 
 
 def _is_locked(code: Code, tenure: Tenure) -> bool:

@@ -8,10 +8,12 @@ in prose where they look like code.
 
 A rename is found by comparing bodies across the commit that broke the claim, and is fixable when
 they are all but the same, under the same owner and with as many parameters. A name that lives on in
-strings alone is a suspect, unless it is a type that was renamed. So is one that a sample uses
-without importing it, if nothing took its place. Names that the project never
-defined, or only overrode or copied in, such as a library's, are not checked. Nor is a name in a
-block of one language held to a definition in another.
+strings alone is a suspect, unless it is a type that was renamed.
+
+With no successor, these are suspects too: a plain word such as `destroy`, a name that a sample uses
+without importing it, one in a sentence that denies or supposes something, and one whose file now
+only wraps a library. Names that the project never defined, or only overrode or copied in, are not
+checked. Nor is a name in a block of one language held to a definition in another.
 """
 
 import posixpath
@@ -20,15 +22,16 @@ from collections.abc import Iterator
 from functools import partial
 
 from ...codebase.code import Code
-from ...codebase.filetypes import is_test
+from ...codebase.filetypes import is_built, is_copied_in, is_test
 from ...codebase.languages import language_of
 from ...codebase.languages.model import Definition
 from ...memories.globs import covers
 from ..case import Case
+from ..reading.stance import is_qualified
 from ..symbols.bodies import cite
 from ..symbols.claims import NameClaim, is_reference, share_a_word
 from ..symbols.parts import Defined
-from ..symbols.past import Loss, lost_definition, successor
+from ..symbols.past import Loss, lost_definition, may_have_gone_to_a_library, successor
 from ..symbols.resolution import belongs, definition_of, named_in_files
 from ..symbols.spelling import parts_of
 from ..symbols.uses import definitions, names_a_module, presence
@@ -38,7 +41,6 @@ from ..verdicts import Broken, Holds, Unresolved, Verdict
 # A sample that defines a name may be inventing it.
 _DEFINING = re.compile(r"\b(?:def|fn|func|function|fun) $|^\s*(?:public|private|protected) [^=(]*$")
 _OVERRIDE = re.compile(rb"\b[Oo]verride\b")
-_COPIED_IN = re.compile(r"(?:^|/)(?:extern(?:al)?|deps|3rd_?party|third-?party|vendored)/")
 
 
 def check(case: Case) -> Iterator[Verdict]:
@@ -71,7 +73,7 @@ def _is_own_symbol(case: Case, defined: Defined) -> bool:
     if language_of(path) == "shell":
         # Its variables are settings, often those of other programs.
         return definition.kind == "function"
-    if _COPIED_IN.search(path.removeprefix(case.memory.folder)):
+    if is_copied_in(path.removeprefix(case.memory.folder)):
         return False
     # An override takes its name from elsewhere: a base class that went too, or a library.
     head = case.code.content(path, blob)[definition.start : definition.end][:200]
@@ -110,7 +112,7 @@ def _lost(case: Case, claim: NameClaim, loss: Loss, in_strings: bool) -> Iterato
         sure = sure and (claim.imported or not claim.in_sample)
         # One that was another package's, and went before it was named here, may be a likeness.
         sure = sure and (written_first or covers(case.memory.folder or ".", change.path))
-        sure = sure and not _lives_on_as_a_table(case.code, claim.name)
+        sure = sure and not _may_live_on(case.code, claim, loss)
         evidence = case.quote_removed(change, definition.line, "its last definition")
         message = f"`{claim.name}` is no longer defined"
         yield Broken(mention, message, change.position, evidence=evidence, sure=sure)
@@ -120,7 +122,9 @@ def _lost(case: Case, claim: NameClaim, loss: Loss, in_strings: bool) -> Iterato
     alike = new.owners == definition.owners and _arity(new) == _arity(definition)
     # Nor would it mend a sample, from another package.
     at_hand = not claim.in_sample or posixpath.dirname(path) == posixpath.dirname(change.path)
-    fixable = heir.proven and not foreign and alike and at_hand
+    # Nor does a name that others have too say which one is meant.
+    only = len({d.path for d in definitions(case.code, new.name) or ()}) == 1 or bool(new.owners)
+    fixable = heir.proven and not foreign and alike and at_hand and only
     evidence = case.quote(path, new.line, "the same body" if heir.proven else "a similar body")
     message = f"`{claim.name}` was {'renamed to' if heir.proven else 'replaced by'} `{new.name}`"
     yield Broken(mention, message, change.position, new.name, fixable, evidence, sure)
@@ -135,6 +139,16 @@ def _is_namesake(claim: NameClaim, home: str, foreign: bool) -> bool:
         # A command may name a test or a class to run. Its other words are targets and arguments.
         return foreign or not (claim.name.startswith("test") or claim.name[0].isupper())
     return written_in not in (None, defined_in) and {written_in, defined_in} != {"java", "kotlin"}
+
+
+def _may_live_on(code: Code, claim: NameClaim, loss: Loss) -> bool:
+    """As an idea, or as a library's: only this definition of it is known to be gone."""
+    if not claim.distinctive or is_qualified(claim.mention) or is_built(loss.change.path):
+        return True
+    # In an expression, a bare word is as likely the writer's own variable.
+    if loss.defined.definition.kind == "field" and not (claim.alone or claim.qualifier):
+        return True
+    return _lives_on_as_a_table(code, claim.name) or may_have_gone_to_a_library(code, loss.change)
 
 
 def _lives_on_as_a_table(code: Code, name: str) -> bool:

@@ -7,7 +7,8 @@ defined the name once.
     `XSearch` is in `models/xai.py`.    (it only imports it now)
 
 A re-export or an inherited member keeps a qualified use true, but not "is in". Where a file only
-used the name, or merely shares a sentence with it, its loss is a suspect.
+used the name, or merely shares a sentence with it, its loss is a suspect. So is that of a member
+which outlived its owner.
 """
 
 import re
@@ -27,6 +28,7 @@ from ..symbols.spelling import parts_of
 from ..symbols.uses import (
     MAX_FILES,
     definitions,
+    names_a_module,
     presence,
     presence_in,
     presence_now,
@@ -123,8 +125,17 @@ def _qualified(case: Case, claim: NameClaim, qualifier: str) -> Iterator[Verdict
     if loss and not _takes_everything(code, loss.change.path):
         # After a dot, a word in lower case may be a variable that is named like the module.
         dotted = claim.mention.statement.text[claim.mention.start - 1] == "."
-        is_variable = dotted and qualifier.islower() and presence(code, claim.name) == "code"
-        yield _moved(case, claim, loss, f"`{qualifier}`")._replace(sure=not is_variable)
+        is_variable = dotted and qualifier[0].islower()
+        # If the owner went too, the member may have stayed with whatever stands for it now.
+        elsewhere = is_variable or _owner_went_too(code, qualifier, loss)
+        sure = not elsewhere or presence(code, claim.name) == "none"
+        yield _moved(case, claim, loss, f"`{qualifier}`")._replace(sure=sure)
+
+
+def _owner_went_too(code: Code, qualifier: str, loss: Loss) -> bool:
+    if qualifier not in loss.defined.definition.owners:
+        return not names_a_module(code, qualifier)
+    return presence_in(code, loss.change.path, loss.change.new, qualifier) == "none"
 
 
 def _provides(code: Code, path: str, name: str, qualifier: str) -> bool:

@@ -5,9 +5,9 @@ It stood in a string or a settings file at an earlier commit, and now stands in 
     The surcharge is read from `PARCEL_FUEL_FEE`.    (now SHIPMENT_FUEL_FEE)
 
 A rename is fixable when the commit changed that word alone on a line. If the commit left code that
-builds names from the same prefix, or the name was only a library's, it is a suspect. A variable
-that a settings library reads by prefix and field holds. One that the project never read, such as
-`NODE_OPTIONS`, is not checked.
+builds names from the same prefix or hands the work to a library, or the name was only another
+tool's, it is a suspect. A variable that a settings library reads by prefix and field holds. One
+that the project never read, such as `NODE_OPTIONS`, is not checked.
 """
 
 import re
@@ -18,9 +18,10 @@ from ...codebase.history import Change
 from ...codebase.languages import can_parse, language_of, without_strings
 from ...codebase.words import line_of
 from ..case import Case
+from ..reading.stance import is_qualified
 from ..reading.statement import CODE_MASK
 from ..symbols.claims import NameClaim, is_reference, name_claims
-from ..symbols.past import lost_use, swapped_word
+from ..symbols.past import lost_use, may_have_gone_to_a_library, swapped_word
 from ..symbols.spelling import parts_of
 from ..symbols.uses import names_a_module, presence, presence_in
 from ..values.settings import is_read_by_parts
@@ -81,8 +82,17 @@ def _unread(case: Case, claim: NameClaim, change: Change) -> Broken:
     # In lower case, it is as often a variable or an argument, unless a code span opens with it.
     opens = claim.mention.form == "span" and not claim.mention.before.endswith(CODE_MASK)
     is_key = is_key and (name.isupper() or claim.alone or opens)
-    sure = bool(own) and is_key and (bool(new_name) or not _may_be_composed(case, name, change))
+    sure = bool(own) and is_key and (bool(new_name) or not _may_be_read_unseen(case, claim, change))
     return Broken(claim.mention, message, change.position, new_name, True, evidence, sure)
+
+
+def _may_be_read_unseen(case: Case, claim: NameClaim, change: Change) -> bool:
+    # A workflow's variables, and the keys of a file that went as a whole, are another tool's.
+    if not is_program(change.path) and (not change.new or claim.name.isupper()):
+        return True
+    if is_qualified(claim.mention) or may_have_gone_to_a_library(case.code, change):
+        return True
+    return _may_be_composed(case, claim.name, change)
 
 
 def _own_declaration(name: str, path: str, text: str) -> re.Match[str] | None:

@@ -7,7 +7,7 @@ A version is as precise as it is written: "Rails 7" and "v7.x" hold for 7.2.1.
 
 is a contradiction when go.mod asks for 1.24. So is any version that a manifest named and has
 moved on from. A remark on how an earlier version behaves is a suspect, as is a library's version
-that never matched.
+or a developers' pin that never matched.
 
 What one module sets for its own tools is not the whole project's version.
 A framework's name means its own package, or else packages of its family that go in step.
@@ -17,6 +17,7 @@ those in fenced blocks. It does not read CI workflows.
 """
 
 import posixpath
+import re
 from collections.abc import Iterator
 
 from ...codebase.filetypes import is_test
@@ -77,6 +78,10 @@ class _Claim:
         self._near = self._nearest(sources)
 
     def holds(self) -> bool:
+        # A product's generation can be part of its name, whatever the package's version.
+        generation = re.compile(rf"[./_-]v{self.stated.mention.text}\b")
+        if any(generation.search(source.requirement.name) for source in self._near):
+            return True
         return any(source.names(self._version) for source in self._near) or any(
             source.names(self._version) for source in self._resolved(self._near)
         )
@@ -192,7 +197,8 @@ class _Claim:
             sure = self._version < low and not _is_image(source) and stance(mention) == "asserted"
             if self._is_a_local_choice(source):
                 return None
-            sure = sure and self._is_at_hand(source)
+            # What developers have pinned need not be what the project is built for.
+            sure = sure and self._is_at_hand(source) and _is_floor(source)
             return Contradicted(mention, message, None, replacement, False, evidence, sure)
         same_series = len(self._version) > 1 and not distance
         exact = same_series or self.name == fold(source.requirement.name)

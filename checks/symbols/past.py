@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from ...codebase.code import Code, lasting
-from ...codebase.filetypes import is_test
+from ...codebase.filetypes import is_program, is_test
 from ...codebase.history import Change
 from ...codebase.languages import can_parse, language_of
 from ...codebase.languages.outlines import new_definitions
@@ -22,6 +22,9 @@ _ALIKE = 0.7
 _PROVEN = 0.9
 # Shorter bodies, such as `pass` or one constant, are alike by chance.
 _TELLING_TOKENS = 8
+_PACKAGE = re.compile(
+    rb"""\b(?:from|import|require\w*)\b[^"'\n]{0,20}["']([^"'.~#$][^"'\n]+)["']"""
+)
 
 
 class Loss(NamedTuple):
@@ -47,7 +50,7 @@ def lost_definition(
     ]:
         before = list(filter(wanted, definitions_in(code, change.path, change.old, name)))
         if before and not any(map(wanted, definitions_in(code, change.path, change.new, name))):
-            return Loss(change, before[0])
+            return None if _was_only_untracked(code, change) else Loss(change, before[0])
     return None
 
 
@@ -60,9 +63,22 @@ def lost_use(code: Code, name: str, changes: Iterable[Change]) -> Change | None:
             for change in candidates[::-1][:_MAX_CHANGES_READ]
             if presence_in(code, change.path, change.old, name) != "none"
             and presence_in(code, change.path, change.new, name) == "none"
+            and not _was_only_untracked(code, change)
         ),
         None,
     )
+
+
+def _was_only_untracked(code: Code, change: Change) -> bool:
+    return not change.new and code.ignored(change.path)
+
+
+def may_have_gone_to_a_library(code: Code, change: Change) -> bool:
+    """Whether the change left a shell of its file, around something that it newly imports."""
+    if not change.old or not change.new or not is_program(change.path):
+        return False
+    old, new = (code.content(change.path, blob) for blob in change[2:])
+    return 2 * len(new) < len(old) and any(name not in old for name in _PACKAGE.findall(new))
 
 
 def successor(code: Code, loss: Loss) -> Successor | None:

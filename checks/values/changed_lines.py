@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from ...codebase.code import Code, shared
-from ...codebase.filetypes import is_test
+from ...codebase.filetypes import is_built, is_test
 from ...codebase.history import Change
 from ...codebase.languages import without_comments
 from ..case import Case
@@ -17,7 +17,6 @@ from .quantities import Quantity, quantities, values_on, without_values
 from .topics import topic_near, topic_of
 
 _NOT_A_SETTING = re.compile(r"^\s*(?:#|//|/?\*|--)|assert|expect\(|print|log\.|warn")
-_BUILT = re.compile(r"(?:^|/)dist/")
 _CONSTANT = re.compile(r"\b(\w{6,})(?:: ?\w+)? = \d")
 _MAX_CANDIDATES = 6
 
@@ -71,7 +70,7 @@ def _removed_settings(code: Code, number: str, about: str, since: int) -> list[t
     return [
         (change, line)
         for change, lines in code.removed_numbers(number, since)
-        if not is_test(change.path) and not _BUILT.search(change.path)
+        if not is_test(change.path) and not is_built(change.path)
         for line in filter(is_about, lines)
         if not _NOT_A_SETTING.search(line)
     ]

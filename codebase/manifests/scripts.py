@@ -57,6 +57,8 @@ def removal(code: Code, kind: Kind, path: str, name: str) -> Removal | None:
     """The latest change after which `path` no longer offered `name`."""
     position = code.now
     present = offer(code, kind, path)
+    if name in present.scripts:
+        return None
     files = present.files
     while changes := _latest_changes(code, files, position):
         position = changes[0].position - 1

@@ -148,4 +148,6 @@ def _nearest(path: str, qualifier: str, sources: list[str]) -> list[str]:
     named = [s for s in sources if qualifier in posixpath.splitext(s)[0].split("/")[-2:]]
     own = [path] if path in sources else []
     beside = [s for s in sources if posixpath.dirname(s) == posixpath.dirname(path)]
-    return named or own or beside or sources
+    # Each command may have its own package called `add` or `list` below it.
+    below = [source for source in named if source.startswith(f"{posixpath.dirname(path)}/")]
+    return below or named or own or beside or sources

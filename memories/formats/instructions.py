@@ -14,6 +14,7 @@ from .front_matter import read_front_matter
 from .locations import Location
 from .rule_scopes import imports, rule_scope
 from .sections import Section, slug, split_sections
+from .working_notes import is_working_note
 
 _ASSIGNMENT = re.compile(
     r"""([\w-]+)\s*[=:]\s*("[^"]*"|'[^']*'|(?:,\s(?![\w-]+\s*=)|[^\s;])+)[\s;]*"""
@@ -63,6 +64,7 @@ class _Reader:
         if location.kind == "decision":
             self._fields["status"] = record_status(text, self._front)
         self._fields["lifespan"] = "episodic" if location.kind == "plans" else "semantic"
+        self._tentative = self._fields.get("status") == "draft" or self._is_about_work()
 
     def read(self) -> Collection:
         everything = list(self._placed(split_sections(self._lines, self._front.length)))
@@ -73,6 +75,12 @@ class _Reader:
             for placed, name in zip(kept, _names(self._file, kept), strict=True)
         ]
         return Collection(tuple(memories), tuple(self._problems))
+
+    def _is_about_work(self) -> bool:
+        kind, name = self._location.kind, self._file.removeprefix(self._location.folder)
+        lines = self._lines[self._front.length :]
+        free_form = kind in ("serena", "notes", "imported")
+        return kind == "plans" or (free_form and is_working_note(name, lines))
 
     def _placed(self, sections: list[Section]) -> Iterator[_Placed]:
         above: list[_Placed] = []
@@ -121,7 +129,7 @@ class _Reader:
             key=location.key if is_first else None,
             summary=self._front.word("description") if is_first else "",
             origin="assistant" if location.kind == "serena" else "person",
-            tentative=location.kind == "plans" or self._fields.get("status") == "draft",
+            tentative=self._tentative,
             writable=location.writable and not self._generated,
         )
         for fields in (self._fields, location.fields, placed.fields):

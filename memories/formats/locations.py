@@ -53,9 +53,11 @@ _MARKS = (
     *(".claude", ".cursor", ".github", ".windsurf", ".devin", ".clinerules", ".kiro", ".serena"),
     *("memory-bank", "CLAUDE.", "AGENTS.", "GEMINI.md"),
 )
+# A whole document can have been committed as a link's target.
+_MAX_SHOWN = 120
 _FOREIGN = re.compile(
     r"(?:^|/)(?:node_modules|vendors?|third_party|testdata|(?:__)?fixtures(?:__)?"
-    r"|(?:[\w-]+[_-])?templates?|scaffolds?|\.\w+/skills/[^/]+|\.claude/worktrees)/"
+    r"|(?:[\w-]+[_-])?templates?|scaffolds?|(?:\.\w+|agents)/skills/[^/]+|\.claude/worktrees)/"
 )
 _DECISION = re.compile(
     r"(?:^|/)(?:adrs?|decisions|decision[-_]records|architecture[-_]decisions)/"
@@ -81,7 +83,8 @@ def locate(snapshot: Snapshot, settings: Settings) -> tuple[dict[str, Location],
             cause = "it links out of the repository, or in a circle; mend it, or `exclude` it"
             problems.append(Problem(name, cause))
         elif not _is_folder_or_elsewhere(snapshot, file):
-            problems.append(Problem(name, f"it links to {file}, which is not in the repository"))
+            cause = f"it links to {file[:_MAX_SHOWN]!r}, which is not in the repository"
+            problems.append(Problem(name, cause))
     return found, problems
 
 

@@ -18,7 +18,8 @@ def after_growth(repo, memory, name, size):
     [
         ("five order states", "OrderState", 5, "contradiction", "six order states"),
         ("4 `Finish` variants", "Finish", 4, "contradiction", "5 `Finish` variants"),
-        ("Six accepted currencies", "Currency", 6, "contradiction", "Seven accepted currencies"),
+        ("Six currencies", "Currency", 6, "contradiction", "Seven currencies"),
+        ("Six sample currencies", "Currency", 6, "suspect", "Seven sample currencies"),
         ("three modes", "Mode", 3, "suspect", "four modes"),
         ("10 countries", "Country", 12, "suspect", "13 countries"),
     ],

@@ -80,8 +80,8 @@ def test_a_field_that_moved_to_a_base_class(repo):
     "memory, expected",
     [
         (
-            "Three finishes (matte, gloss, satin).",
-            [("contradiction", "Three finishes", "Four finishes")],
+            "Three glazes (matte, gloss, satin).",
+            [("contradiction", "Three glazes", "Four glazes")],
         ),
         ("It is one of `matte`, `gloss` or `satin`.", [("contradiction", "satin", None)]),
         ("`Glaze`: matte, gloss, satin.", [("suspect", "satin", None)]),
@@ -107,3 +107,13 @@ def test_a_list_said_to_be_in_one_file_is_not_held_to_a_type_in_another(repo, pl
     tabs = 'type Tab = "cleanup" | "agent" | "notes" | "chat"'
     before, after = {"tabs.ts": tabs, "scopes.ts": ""}, {"tabs.ts": f'{tabs} | "speech"'}
     assert len(after_change(repo, memory, before, after, None)) == count
+
+
+def test_a_count_of_something_else_that_has_the_same_names_is_a_suspect(repo):
+    found = after_change(repo, "Three papers: matte, gloss, satin.", BEFORE, GROWN, "suspect")
+    assert found == [(RULE, "Three papers", "Four papers")]
+
+
+def test_the_last_word_of_a_phrase_is_not_surely_a_member(repo):
+    memory = "`Glaze` gives a soft satin, matte, gloss."
+    assert after_change(repo, memory, BEFORE, rust("Matte", "Gloss")) == []

@@ -75,3 +75,8 @@ def test_a_port_that_another_file_still_has_is_only_a_suspect(repo):
     memory, after = "The default server port is 3210.", {"app.py": "server_port = 4110\n"}
     found = after_change(repo, memory, before, after, "suspect")
     assert found == [("changed-value", "3210", "4110")]
+
+
+def test_an_example_of_a_value_is_not_the_default(repo):
+    before, after = ({"a.py": f"UPLOAD_POLL_TIMEOUT = {n}\n"} for n in (60, 300))
+    assert after_change(repo, "Upload poll timeout (e.g. 60s).", before, after, None) == []

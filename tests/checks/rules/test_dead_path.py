@@ -269,3 +269,42 @@ def test_a_document_that_only_ends_the_same_way_is_a_suspect(repo):
     path = "changes/add-cache/specs/auth.md"
     after_change(repo, "Cite specs as `specs/auth.md`.", {path: "Text.\n"}, {path: None})
     assert [finding.level for finding in findings(repo)] == ["suspect"]
+
+
+@pytest.mark.parametrize(
+    "memory",
+    [
+        "Run one file: `pytest tea/pot.py`.",
+        "Tests mirror the source. E.g. `tea/pot.py` has a twin.",
+        "`tea/pot.py` (in `shop/`) brews.",
+    ],
+)
+def test_a_path_that_shows_a_form_or_may_start_elsewhere_is_no_contradiction(repo, memory):
+    before = BEFORE | {"shop/tea/pot.py": "A = 1\n"} if "shop" in memory else BEFORE
+    assert after_change(repo, memory, before, {"tea/pot.py": None}) == []
+
+
+@pytest.mark.parametrize(
+    ("memory", "file"),
+    [
+        ("Edit `app/gen/android/Main.kt`.", "app/gen/android/Main.kt"),
+        ("This creates the project in `app/android/`.", "app/android/Main.kt"),
+        ("Admission is in `hooks/admission/`.", "vendor/lib/hooks/admission/a.go"),
+        ("Admission is in `hooks/admission/`.", "external/lib/hooks/admission/a.go"),
+        ("# Teashop AGENT.md\n\nBrew.", "AGENT.md"),
+    ],
+)
+def test_what_is_built_copied_in_or_only_a_title_is_no_contradiction(repo, memory, file):
+    assert after_change(repo, memory, {file: "x\n"}, {file: None}) == []
+
+
+def test_a_memory_among_the_documents_speaks_for_the_whole_repository(repo):
+    repo.commit({"docs/CLAUDE.md": "See `store/disk/`.", "src/store/disk/a.py": BODY})
+    repo.commit({"src/store/disk/a.py": None})
+    assert summary(repo) == [("dead-path", "store/disk/", None)]
+
+
+def test_one_part_of_a_file_that_became_a_folder_elsewhere_is_no_fix(repo):
+    after = {"tea/pot.py": None, "shop/pot/pot_lid.py": BODY, "shop/pot/spout.py": "A = 1\n"}
+    after_change(repo, "See `tea/pot.py`.", BEFORE, after)
+    assert [finding.fixable for finding in findings(repo)] == [False]

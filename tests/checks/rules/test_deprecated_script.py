@@ -3,7 +3,7 @@ import pytest
 from support.checking import after_change, summary
 
 LIVE = {"scripts/ship.sh": "#!/bin/sh\nupload\n"}
-MARKED = {"scripts/ship.sh": "#!/bin/sh\n# DEPRECATED: use make release\nexit 1\n"}
+MARKED = {"scripts/ship.sh": "#!/bin/sh\n# DEPRECATED: use make release\nupload || exit 1\n"}
 
 
 @pytest.mark.parametrize(
@@ -24,3 +24,9 @@ def test_a_command_written_after_the_mark(repo):
 def test_the_word_in_a_remark_on_something_else(repo):
     after = {"scripts/ship.sh": "#!/bin/sh\n# Skips deprecated parts.\nupload\n"}
     assert after_change(repo, "Release with `./scripts/ship.sh`.", LIVE, after, None) == []
+
+
+def test_a_script_that_only_refuses_is_a_contradiction(repo):
+    stub = {"scripts/ship.sh": '#!/bin/sh\n# DEPRECATED\necho "Use make release." >&2\n\nexit 1\n'}
+    found = after_change(repo, "Release with `./scripts/ship.sh`.", LIVE, stub)
+    assert found == [("deprecated-script", "./scripts/ship.sh", None)]

@@ -116,3 +116,9 @@ def test_a_word_of_prose_for_what_another_package_brings_is_a_suspect(repo):
 def test_a_file_or_a_key_that_is_spelled_like_a_package(repo, memory, name):
     before = {"requirements.txt": f"ruff\n{name}\n"}
     assert after_change(repo, memory, before, AFTER, None) == []
+
+
+def test_what_a_new_bundle_may_bring_is_a_suspect(repo):
+    after = {"requirements.txt": "ruff\nhouse-tools\n"}
+    found = after_change(repo, "We call it with `requests`.", BEFORE, after, "suspect")
+    assert found == [(RULE, "requests", None)]

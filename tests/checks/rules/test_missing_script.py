@@ -136,3 +136,11 @@ def test_another_section_may_say_where_commands_are_run(repo):
     before = {"package.json": package(dev="x"), "web/package.json": package("site", dev="y")}
     memory = "# Setup\n\nWork in `web/`.\n\n# Running\n\n`npm run dev`\n"
     assert after_change(repo, memory, before, {"package.json": package()}) == []
+
+
+def test_a_program_of_a_package_among_the_tests_is_still_there(repo):
+    manifest = '[package]\nname = "%s"\n[[bin]]\nname = "make_cases"\npath = "a.rs"\n'
+    repo.commit({"spec/CLAUDE.md": "Run `cargo run --bin make_cases`."})
+    for name in ("cases", "more-cases"):
+        repo.commit({"spec/Cargo.toml": manifest % name})
+    assert summary(repo) == []

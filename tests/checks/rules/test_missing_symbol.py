@@ -180,3 +180,39 @@ def test_a_sample_is_not_mended_with_a_name_from_another_package(repo):
     after = {"src/money.py": None, "lib/money.py": BODIES["py"].replace("NAME", "gross_price")}
     after_change(repo, "```py\ntotal_price(cart, 2)\n```", source("total_price"), after)
     assert [(f.replacement, f.fixable) for f in findings(repo)] == [("gross_price", False)]
+
+
+@pytest.mark.parametrize(
+    ("memory", "name"),
+    [
+        ("Call `destroy()` after each test.", "destroy"),
+        ("If a library offers `total_price`, prefer it.", "total_price"),
+    ],
+)
+def test_a_common_word_or_a_supposed_name_with_no_successor_is_a_suspect(repo, memory, name):
+    found = after_change(repo, memory, source(name), {"src/money.py": ""}, "suspect")
+    assert found == [("missing-symbol", name, None)]
+
+
+def test_a_file_that_only_stopped_being_committed_still_defines_its_names(repo):
+    after = {"src/money.py": None, ".gitignore": "src/money.py\n"}
+    assert after_change(repo, "Call `total_price()`.", source("total_price"), after, None) == []
+
+
+def test_a_name_that_may_have_gone_into_a_library_is_a_suspect(repo):
+    after = {"src/money.ts": 'export * from "@shop/till";\n'}
+    found = after_change(repo, "Call `totalPrice()`.", source("totalPrice", "ts"), after, "suspect")
+    assert found == [("missing-symbol", "totalPrice", None)]
+
+
+def test_a_name_that_only_a_build_s_output_had_is_a_suspect(repo):
+    before = {"dist/money.ts": BODIES["ts"].replace("NAME", "totalPrice")}
+    found = after_change(repo, "Call `totalPrice()`.", before, {"dist/money.ts": None}, "suspect")
+    assert found == [("missing-symbol", "totalPrice", None)]
+
+
+def test_a_rename_to_a_name_that_others_have_is_not_fixable(repo):
+    after = source("gross_price") | {"src/tax.py": "def gross_price(): ...\n"}
+    repo.commit({"CLAUDE.md": "Call `total_price()`.", **source("total_price")})
+    repo.commit(after)
+    assert [(f.replacement, f.fixable) for f in findings(repo)] == [("gross_price", False)]

@@ -60,3 +60,13 @@ def test_a_namesake_in_a_language_without_a_grammar_may_be_meant(repo):
     before = {"ios/List.swift": "class ShelfList {\n  static let shared = 1\n}\n", **dart}
     after = {"ios/List.swift": "class ShelfList {\n}\n"}
     assert after_change(repo, "Use `ShelfList.shared`.", before, after, None) == []
+
+
+def test_a_member_that_outlived_its_owner_is_a_suspect(repo):
+    before = {"Invoice.ts": "export interface Invoice { totalDue: number }\n"}
+    after = {
+        "Invoice.ts": None,
+        "db.ts": "export const invoices = table({ totalDue: integer() });\n",
+    }
+    found = after_change(repo, "See `Invoice.totalDue`.", before, after, "suspect")
+    assert ("moved-symbol", "totalDue", None) in found

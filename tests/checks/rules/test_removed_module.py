@@ -29,3 +29,9 @@ def test_a_module_that_became_a_package_holds(repo):
 def test_a_word_that_is_not_used_as_a_name(repo):
     memory = "Feed the pigeon. This is a note to Pigeon Post."
     assert after_change(repo, memory, BEFORE, DELETED, None) == []
+
+
+def test_a_module_in_any_language(repo):
+    before = {"src/tide_table.cpp": "int height() { return 1; }\n"}
+    found = after_change(repo, "See `tide_table`.", before, dict.fromkeys(before))
+    assert found == [("removed-module", "tide_table", None)]

@@ -77,3 +77,16 @@ def test_a_name_quoted_inside_a_longer_string_was_never_a_key(repo):
 def test_a_variable_or_an_argument_is_no_key(repo, memory):
     before = {"app.py": 'limit = getattr(dock, "tide_limit")\n'}
     assert after_change(repo, memory, before, {"app.py": ""}, None) == []
+
+
+def test_a_variable_that_only_a_workflow_used_is_another_tool_s(repo):
+    before = {".github/workflows/a.yml": "steps:\n  - run: ls $KILN_HOME\n"}
+    after = {".github/workflows/a.yml": "steps: []\n"}
+    assert after_change(repo, "Set `KILN_HOME`.", before, after) == []
+
+
+def test_a_variable_that_a_library_may_read_now_is_a_suspect(repo):
+    before = {"dev.ts": "const port = process.env.SHOP_PORT;\n" + "start(port, routes);\n" * 9}
+    after = {"dev.ts": 'import { serve } from "shop-server";\nserve();\n'}
+    found = after_change(repo, "Set `SHOP_PORT`.", before, after, "suspect")
+    assert found == [("unread-setting", "SHOP_PORT", None)]

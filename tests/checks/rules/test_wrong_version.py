@@ -191,3 +191,26 @@ def test_the_evidence_is_from_the_package_that_the_heading_names(repo):
     before, after = (dict.fromkeys(paths, REACT[1] % version) for version in REACT[2:])
     after_change(repo, "# Store\n\n- React 18", before, after)
     assert [f.evidence.path for f in findings(repo)] == ["store/package.json"]
+
+
+def test_a_generation_in_a_package_s_name_is_not_its_version(repo):
+    project = '<Project><PackageReference Include="probe.v3" Version="%s" /></Project>'
+    manifest = ("a.csproj", project, "3.1.0", "4.0.0")
+    assert after_upgrade(repo, "- Tests: probe v3", manifest, None) == []
+
+
+@pytest.mark.parametrize(
+    "memory",
+    [
+        "# Support\n\n| Platform | Minimum version |\n|-|-|\n| Node | 20.1.0 |",
+        "- Targets Node 20.1 (minimum for our users)",
+        "Pin each image, as in `node:20.1@sha256:...`.",
+    ],
+)
+def test_a_lowest_version_or_a_form_is_not_held_to_the_developers_pin(repo, memory):
+    assert after_upgrade(repo, memory, NODE) == []
+
+
+def test_a_pin_that_never_matched_is_a_suspect(repo):
+    repo.commit({"CLAUDE.md": "- Targets Node 20", ".nvmrc": "24\n"})
+    assert summary(repo, "suspect") == [(RULE, "20", "24")]

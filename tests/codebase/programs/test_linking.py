@@ -249,3 +249,17 @@ def test_a_long_chain_and_a_cycle_end():
     chain = 'const a = new Command("a")' + '.option("--b")' * 3000 + "; a.addCommand(a)"
     (command,) = linked({"a.js": chain}).commands
     assert (list(command.flags), command.subcommands) == (["--b"], {"a": 0})
+
+
+def test_cobra_packages_of_one_name_belong_to_the_command_above_them():
+    def command(name, use, *lines):
+        body = "\n".join([f'cmd := &cobra.Command{{Use: "{use}"}}', *lines, "return cmd"])
+        return f"package {use}\nfunc {name}() *cobra.Command {{\n{body}\n}}\n"
+
+    groups = ("glaze", "shelf")
+    files = {"root.go": command("Root", "kiln", "cmd.AddCommand(glaze.New(), shelf.New())")}
+    for group in groups:
+        files[f"{group}/{group}.go"] = command("New", group, "cmd.AddCommand(add.NewAdd())")
+        flag = f'cmd.Flags().Bool("{group}", false, "")'
+        files[f"{group}/add/add.go"] = command("NewAdd", "add", flag)
+    assert [usage(files)[f"{group} add"] for group in groups] == ["--glaze", "--shelf"]

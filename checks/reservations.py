@@ -1,0 +1,61 @@
+"""Reasons why a line may stand although what it names has changed. Each leaves it a suspect."""
+
+import re
+
+from .case import Case
+from .reading import cues
+from .reading.stance import is_second_hand, is_told_as_a_story, tells_of_removal
+from .reading.statement import Mention
+from .verdicts import Broken
+
+# Any project has a `docs/`, a `Dockerfile` or a `config.json`.
+_ORDINARY_NAME = 12
+_PARAGRAPH_END = re.compile(r"\n(?=\s*\n|[ \t]*(?:[-*|#├│└]|\d+\.))")
+_SEARCHERS = ("grep", "egrep", "rg", "ag")
+
+
+def may_stand(case: Case, fault: Broken) -> bool:
+    mention = fault.mention
+    return (
+        is_second_hand(mention)
+        or is_told_as_a_story(mention)
+        or _is_in_a_sample_s_comment(mention)
+        or _is_searched_for(case, mention)
+        or _is_acknowledged(case, mention)
+        or _knows_the_successor(case, fault)
+    )
+
+
+def _is_in_a_sample_s_comment(mention: Mention) -> bool:
+    line = mention.statement
+    in_sample = line.kind == "code" and line.language != "tree"
+    return in_sample and bool(cues.COMMENT.search(line.text, 0, mention.start))
+
+
+def _is_searched_for(case: Case, mention: Mention) -> bool:
+    """A search may be there to show that nothing is left."""
+    return any(
+        word.statement is mention.statement and word.start <= mention.start < word.end
+        for command in case.commands
+        if any(word.text in _SEARCHERS for word in command.words[:2])
+        for word in command.words[1:]
+    )
+
+
+def _is_acknowledged(case: Case, mention: Mention) -> bool:
+    """Whether another paragraph of the file has its name, and tells of a removal."""
+    file = mention.statement.file
+    name = mention.text.strip("/").rpartition("/")[2].partition(".")[0]
+    if len(name) < _ORDINARY_NAME or not case.code.blob(file):
+        return False
+    own = case.line_text(file, mention.line)
+    paragraphs = _PARAGRAPH_END.split(case.code.text(file))
+    return any(name in p and own not in p and tells_of_removal(p) for p in paragraphs)
+
+
+def _knows_the_successor(case: Case, fault: Broken) -> bool:
+    """Whoever put a type's or a function's new name in this memory saw the old one there."""
+    name = fault.replacement or ""
+    if not name.isidentifier() or (name.isalpha() and name[1:].islower()):
+        return False
+    return any(re.search(rf"\b{name}\b", passage.text) for passage in case.memory.passages)

@@ -79,7 +79,10 @@ OUTPUT_ARGUMENT = re.compile(
     r"(?:\b(?:mkdir(?: -p)?|touch|tee|(?:cp|mv) (?:-\w+ )?[^\s-]\S*)| >>?|\s-o|--out[\w-]*)[ =]+$"
 )
 EXAMPLE = re.compile(r"\b(?:e\.g\b|for instance|such as|like\b|examples?\b|say\b|template)", re.I)
-NAMING_STYLE = _words(r"(?:pascal|camel|kebab|snake|upper)[_ -]?case|naming|backticks")
+NAMING_STYLE = _words(
+    r"(?:pascal|camel|kebab|snake|upper)[_ -]?case|naming|backticks"
+    r"|(?:prefixed|suffixed|descriptive) names"
+)
 IF_PRESENT_AFTER = re.compile(
     r"[^.;]{0,40}?\b(?:if|when|where) (?:(?:it|they|one|is|are) )*"
     r"(?:present|exists?|any|available|applicable)\b"

@@ -57,7 +57,8 @@ def shows_a_style(mention: Mention) -> bool:
     statement = mention.statement
     near = statement.text[max(mention.start - 120, 0) : mention.end + 60]
     bare = statement.kind != "code" and "/" not in mention.text
-    return bare and bool(cues.NAMING_STYLE.search(near))
+    topics = (parent.prose for parent in statement.parents() if len(parent.prose.split()) <= 6)
+    return bare and any(map(cues.NAMING_STYLE.search, (near, *topics)))
 
 
 def is_second_hand(mention: Mention) -> bool:

@@ -39,7 +39,9 @@ from ..values.settings import is_read_by_parts
 from ..verdicts import Broken, Holds, Unresolved, Verdict
 
 # A sample that defines a name may be inventing it.
-_DEFINING = re.compile(r"\b(?:def|fn|func|function|fun) $|^\s*(?:public|private|protected) [^=(]*$")
+_DEFINING = re.compile(
+    r"\b(?:def|fn|func(?: \([^()]*\))?|function|fun) $|^\s*(?:public|private|protected) [^=(]*$"
+)
 _OVERRIDE = re.compile(rb"\b[Oo]verride\b")
 
 
@@ -97,7 +99,7 @@ def _lost(case: Case, claim: NameClaim, loss: Loss, in_strings: bool) -> Iterato
     lone_field = definition.kind == "field" and not claim.qualifier
     if lone_field and (in_prose or case.code.once_had_stem(claim.name)):
         return
-    defining = _DEFINING.search(mention.before)
+    defining = _DEFINING.search(mention.statement.text, max(mention.start - 400, 0), mention.start)
     if is_read_by_parts(case.code, claim.name) or (defining and definition.kind != "function"):
         return
     heir = successor(case.code, loss)

@@ -15,7 +15,7 @@ import re
 from collections.abc import Iterator
 
 from ...codebase.code import Code, shared
-from ...codebase.filetypes import is_program
+from ...codebase.filetypes import is_program, is_test
 from ...codebase.history import Change
 from ...codebase.languages import can_parse
 from ...codebase.words import line_of
@@ -129,7 +129,17 @@ def _qualified(case: Case, claim: NameClaim, qualifier: str) -> Iterator[Verdict
         # If the owner went too, the member may have stayed with whatever stands for it now.
         elsewhere = is_variable or _owner_went_too(code, qualifier, loss)
         sure = not elsewhere or presence(code, claim.name) == "none"
-        yield _moved(case, claim, loss, f"`{qualifier}`")._replace(sure=sure)
+        sure = sure and not _may_be_bound(code, claim.name, qualifier)
+        moved = _moved(case, claim, loss, f"`{qualifier}`")
+        # A sample still shows its pattern when a name in it has gone, unless it imports that.
+        shows_a_pattern = claim.in_sample and not (claim.imported or moved.replacement)
+        yield moved._replace(sure=sure and not shows_a_pattern)
+
+
+def _may_be_bound(code: Code, name: str, qualifier: str) -> bool:
+    """Whether a program has the owner, and the name in quotes, as native bindings do."""
+    paths = [p for p in code.files_with(f"{qualifier} {name}") if is_program(p) and not is_test(p)]
+    return any(f'"{name}"'.encode() in code.content(path) for path in paths[:MAX_FILES])
 
 
 def _owner_went_too(code: Code, qualifier: str, loss: Loss) -> bool:

@@ -90,6 +90,9 @@ def _may_be_read_unseen(case: Case, claim: NameClaim, change: Change) -> bool:
     # A workflow's variables, and the keys of a file that went as a whole, are another tool's.
     if not is_program(change.path) and (not change.new or claim.name.isupper()):
         return True
+    # A vendor's client looks for its credentials by itself.
+    if claim.name.endswith(("_API_KEY", "_TOKEN")):
+        return True
     if is_qualified(claim.mention) or may_have_gone_to_a_library(case.code, change):
         return True
     return _may_be_composed(case, claim.name, change)

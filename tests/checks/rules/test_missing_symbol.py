@@ -216,3 +216,15 @@ def test_a_rename_to_a_name_that_others_have_is_not_fixable(repo):
     repo.commit({"CLAUDE.md": "Call `total_price()`.", **source("total_price")})
     repo.commit(after)
     assert [(f.replacement, f.fixable) for f in findings(repo)] == [("gross_price", False)]
+
+
+@pytest.mark.parametrize(
+    "memory",
+    [
+        "## Naming conventions\n\n- Sums: `totalPrice`",
+        "Use verb prefixed names: `totalPrice`.",
+        "Give it a receiver: `func (c *Cart) totalPrice(rate int) int`.",
+    ],
+)
+def test_a_name_that_shows_how_to_name_is_no_contradiction(repo, memory):
+    assert after_change(repo, memory, source("totalPrice", "go"), {"src/money.go": None}) == []

@@ -70,3 +70,20 @@ def test_a_member_that_outlived_its_owner_is_a_suspect(repo):
     }
     found = after_change(repo, "See `Invoice.totalDue`.", before, after, "suspect")
     assert ("moved-symbol", "totalDue", None) in found
+
+
+@pytest.mark.parametrize(
+    ("memory", "extra"),
+    [
+        (
+            "Use `Invoice.total_due()`.",
+            {"a.cpp": 'void f() { bind<Invoice>("total_due", due); }\n'},
+        ),
+        ("```python\nInvoice.total_due(order)\n```", {}),
+    ],
+)
+def test_a_member_that_is_bound_by_name_or_only_in_a_sample_is_a_suspect(repo, memory, extra):
+    method = "    def total_due(self):\n        return 1\n"
+    before = {"a.py": "class Invoice:\n" + method, "b.py": "class Loan:\n" + method}
+    found = after_change(repo, memory, before, {"a.py": "class Invoice: ...\n", **extra}, "suspect")
+    assert found == [("moved-symbol", "total_due", None)]

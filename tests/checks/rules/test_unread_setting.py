@@ -90,3 +90,10 @@ def test_a_variable_that_a_library_may_read_now_is_a_suspect(repo):
     after = {"dev.ts": 'import { serve } from "shop-server";\nserve();\n'}
     found = after_change(repo, "Set `SHOP_PORT`.", before, after, "suspect")
     assert found == [("unread-setting", "SHOP_PORT", None)]
+
+
+def test_a_vendor_s_client_may_still_read_its_key(repo):
+    found = after_change(
+        repo, "Set `ACME_API_KEY`.", reads("ACME_API_KEY"), {"app.py": ""}, "suspect"
+    )
+    assert found == [("unread-setting", "ACME_API_KEY", None)]

@@ -23,6 +23,7 @@ _OFTEN = 3
 _MAX_NAMESAKES = 20
 _AUTHORED = {"md", "mdx", "rst", "css", "scss", "html"}
 _FOLDER_FRONTS = ("mod.rs", "__init__.py", "index.ts", "index.tsx", "index.js", "SKILL.md")
+_LOOSE = re.compile(r"[A-Za-z]+/[A-Za-z]+|(?:AGENTS?|CLAUDE|GEMINI)\.md")
 _SCRATCH = re.compile(r"\b(?:te?mp|temporary|scratch\w*|trash|throwaway)\b", re.IGNORECASE)
 
 
@@ -43,11 +44,11 @@ def judge_path(case: Case, resolved: Resolved) -> Verdict | None:
         return None
     target = present_place(case.code, gone.path)
     same_name = posixpath.basename(target or "") == posixpath.basename(gone.path)
-    sure = same_name or deletion.path != gone.path or not _may_be_made_at_run_time(case, gone.path)
+    sure = same_name or not _may_be_made_at_run_time(case.code, gone.path, deletion)
     sure = sure and _is_anchored(case, resolved, gone.path)
     sure = sure and not _may_start_elsewhere(case, mention)
     if not target:
-        if is_destination(mention) or _SCRATCH.search(gone.path):
+        if is_destination(mention) or _SCRATCH.search(f"{gone.path} {mention.after[:40]}"):
             # A place to put things is made by whoever needs it, unless it was a part of the code.
             if not is_program(deletion.path) or _SCRATCH.search(f"{mention.before} {gone.path}"):
                 return None
@@ -74,13 +75,21 @@ def _is_anchored(case: Case, resolved: Resolved, path: str) -> bool:
     at_home = _speaks_for(case, path)
     if mention.form == "tree":
         return at_home
-    is_title = mention.statement.kind == "heading" and mention.form == "word" and "/" not in written
-    if is_title or _is_sample_input(case, mention):
+    if _is_a_manner_of_speaking(mention) or _is_sample_input(case, mention):
         return False
     if resolved.guessed:
         of_code = bool(resolved.deletion and is_program(resolved.deletion.path))
         return at_home and "/" in written and of_code
     return at_home or "/" in written or has_file_ending(written)
+
+
+def _is_a_manner_of_speaking(mention: Mention) -> bool:
+    """Unmarked, "docs/notebooks" is "docs and notebooks", and "AGENTS.md" a kind of file."""
+    text = mention.text
+    if mention.form != "word" or mention.statement.kind == "code":
+        return False
+    is_title = mention.statement.kind == "heading" and "/" not in text
+    return is_title or bool(_LOOSE.fullmatch(text))
 
 
 def _is_sample_input(case: Case, mention: Mention) -> bool:
@@ -154,7 +163,8 @@ def _comes_and_goes(code: Code, path: str, deletion: Change) -> bool:
     return vanished >= (_OFTEN if is_program(deletion.path) else _OFTEN - 1)
 
 
-def _may_be_made_at_run_time(case: Case, path: str) -> bool:
-    """A data file that the code still names may only have stopped being committed."""
-    is_data = not is_program(path) and suffix_of(path) not in _AUTHORED
-    return is_data and is_named_by_code(case.code, posixpath.basename(path))
+def _may_be_made_at_run_time(code: Code, path: str, deletion: Change) -> bool:
+    """Data that the code still names may only have stopped being committed."""
+    files = (c.path for c in code.changes_at(deletion.position) if covers(path, c.path))
+    is_data = not any(is_program(file) or suffix_of(file) in _AUTHORED for file in files)
+    return is_data and is_named_by_code(code, posixpath.basename(path))

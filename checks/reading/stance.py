@@ -43,7 +43,7 @@ def stance(mention: Mention) -> Stance:
             return inherited
         if mention.form == "tree" and cues.PATTERN_TOPIC.search(parent.prose):
             inherited = "example"
-        own = inherited if own == "asserted" else own
+        own = inherited if own == "asserted" or inherited == "example" else own
     return _in_part(statement.outer_headings) or own
 
 
@@ -184,6 +184,8 @@ def _in_code(mention: Mention) -> Stance:
         return "past"
     if line.language != "tree" and (cues.BAD_SAMPLE.search(remark) or cues.BAN.search(remark)):
         return "banned"
+    if cues.UNTRACKED.search(remark if line.language != "tree" else line.text):
+        return "optional"
     if cues.PLAN.search(remark):
         return "planned"
     # A file's name above a snippet says where such code would go.

@@ -16,6 +16,7 @@ from collections.abc import Iterator
 
 from ...codebase.languages import can_parse
 from ...codebase.languages.model import Definition
+from ...memories.globs import covers
 from ..case import Case
 from ..paths.resolution import resolved_paths
 from ..reading.statement import CODE_MASK, Mention
@@ -75,7 +76,9 @@ def _lost(case: Case, match: Match, timeline: Timeline, item: Mention) -> Broken
         return None
     as_code = _is_code(item) and not match.listing.partial
     sure = match.named or match.is_all_of(broke.before) or (as_code and matched >= _TELLING_ITEMS)
-    sure = sure and not _is_part_of_a_phrase(item)
+    # Outside the folder that the memory speaks for, the type may be a namesake.
+    at_home = covers(case.memory.folder or ".", match.now.path)
+    sure = sure and (at_home or _is_code(item)) and not _is_part_of_a_phrase(item)
     message = f"`{owner.name}` no longer has `{item.text}`"
     evidence = case.quote(match.now.path, owner.line, f"it has {_some(counted(match.now))}")
     return Broken(item, message, broke.position, evidence=evidence, sure=sure)

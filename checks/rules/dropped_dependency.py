@@ -110,6 +110,9 @@ def _means_a_package(mention: Mention, package: str, present: set[str]) -> bool:
     if has_file_ending(text) and not package.lower().endswith(text.lower()):
         return False
     if mention.form == "span":
+        # `WebFetch` is a name in code, and no way to write `@vendor/web-fetch`.
+        if "/" in package and "/" not in text and text not in package:
+            return False
         return not text.isupper() or text == package
     # "TypeScript SDK" is spelt like the end of `@vendor/typescript-sdk`, and is plain English.
     whole = " " not in text and fold(text) == fold(package)

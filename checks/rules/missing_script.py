@@ -92,11 +92,13 @@ def _judge_program(case: Case, command: Command, invocation: Invocation) -> Verd
 
 def _may_mean_another(case: Case, invocation: Invocation) -> bool:
     """Whether a fragment still has the script, or a package that the memory's file names."""
-    if invocation.packages or invocation.folder or invocation.file:
+    if invocation.packages or invocation.file:
         return False
+    paths = everywhere(case.code, invocation.kind)[invocation.name.text]
+    if invocation.folder:
+        return any(f"/{invocation.folder.strip('./')}/" in path for path in paths)
     file = invocation.name.statement.file
     text = (case.code.text(file) if case.code.blob(file) else case.memory.body).lower()
-    paths = everywhere(case.code, invocation.kind)[invocation.name.text]
     fragment = any(path.rpartition("/")[2] not in file_names(invocation.kind) for path in paths)
     return fragment or any(path.lower().split("/")[-2:][0] in text for path in paths)
 

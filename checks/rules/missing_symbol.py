@@ -10,10 +10,11 @@ A rename is found by comparing bodies across the commit that broke the claim, an
 they are all but the same, under the same owner and with as many parameters. A name that lives on in
 strings alone is a suspect, unless it is a type that was renamed.
 
-With no successor, these are suspects too: a plain word such as `destroy`, a name that a sample uses
-without importing it, one in a sentence that denies or supposes something, and one whose file now
-only wraps a library. Names that the project never defined, or only overrode or copied in, are not
-checked. Nor is a name in a block of one language held to a definition in another.
+With no successor, these are suspects too: a plain word such as `destroy`, a distant field named
+without its owner, a name that a sample uses without importing it, one in a sentence that denies or
+supposes something, and one whose file now only wraps a library. Names that the project never
+defined, or only overrode or copied in, are not checked. Nor is a name in a block of one language
+held to a definition in another.
 """
 
 import posixpath
@@ -29,7 +30,7 @@ from ...memories.globs import covers
 from ..case import Case
 from ..reading.stance import is_qualified
 from ..symbols.bodies import cite
-from ..symbols.claims import NameClaim, is_reference, share_a_word
+from ..symbols.claims import NameClaim, is_reference, is_stand_in, share_a_word
 from ..symbols.parts import Defined
 from ..symbols.past import Loss, lost_definition, may_have_gone_to_a_library, successor
 from ..symbols.resolution import belongs, definition_of, named_in_files
@@ -42,6 +43,7 @@ from ..verdicts import Broken, Holds, Unresolved, Verdict
 _DEFINING = re.compile(
     r"\b(?:def|fn|func(?: \([^()]*\))?|function|fun) $|^\s*(?:public|private|protected) [^=(]*$"
 )
+_DATA_LANGUAGES = ("json", "jsonc", "yaml", "yml")
 _OVERRIDE = re.compile(rb"\b[Oo]verride\b")
 
 
@@ -97,7 +99,7 @@ def _lost(case: Case, claim: NameClaim, loss: Loss, in_strings: bool) -> Iterato
     # A field is spelled like many things: a label in prose, or a module that went too.
     in_prose = mention.form != "span" and mention.statement.kind != "code"
     lone_field = definition.kind == "field" and not claim.qualifier
-    if lone_field and (in_prose or case.code.once_had_stem(claim.name)):
+    if lone_field and (in_prose or is_test(change.path) or case.code.once_had_stem(claim.name)):
         return
     defining = _DEFINING.search(mention.statement.text, max(mention.start - 400, 0), mention.start)
     if is_read_by_parts(case.code, claim.name) or (defining and definition.kind != "function"):
@@ -108,13 +110,14 @@ def _lost(case: Case, claim: NameClaim, loss: Loss, in_strings: bool) -> Iterato
     renamed_type = bool(heir) and definition.kind in ("class", "enum", "type")
     if in_strings and not heir:
         return
-    sure = (not in_strings or renamed_type) and not defining
+    is_data = mention.statement.language in _DATA_LANGUAGES
+    sure = (not in_strings or renamed_type) and not defining and not is_data
     if not heir:
         # A sample still shows its pattern when a name in it has gone, unless it imports that.
         sure = sure and (claim.imported or not claim.in_sample)
         # One that was another package's, and went before it was named here, may be a likeness.
         sure = sure and (written_first or covers(case.memory.folder or ".", change.path))
-        sure = sure and not _may_live_on(case.code, claim, loss)
+        sure = sure and not _may_live_on(case, claim, loss)
         evidence = case.quote_removed(change, definition.line, "its last definition")
         message = f"`{claim.name}` is no longer defined"
         yield Broken(mention, message, change.position, evidence=evidence, sure=sure)
@@ -143,14 +146,18 @@ def _is_namesake(claim: NameClaim, home: str, foreign: bool) -> bool:
     return written_in not in (None, defined_in) and {written_in, defined_in} != {"java", "kotlin"}
 
 
-def _may_live_on(code: Code, claim: NameClaim, loss: Loss) -> bool:
+def _may_live_on(case: Case, claim: NameClaim, loss: Loss) -> bool:
     """As an idea, or as a library's: only this definition of it is known to be gone."""
-    if not claim.distinctive or is_qualified(claim.mention) or is_built(loss.change.path):
+    code, path = case.code, loss.change.path
+    if not claim.distinctive or is_stand_in(claim.name) or is_qualified(claim.mention):
         return True
-    # In an expression, a bare word is as likely the writer's own variable.
-    if loss.defined.definition.kind == "field" and not (claim.alone or claim.qualifier):
+    # With no owner, a field's name is as likely a key of some other data, unless it was close by.
+    nearby = claim.alone and bool(case.memory.folder) and covers(case.memory.folder, path)
+    if loss.defined.definition.kind == "field" and not (claim.qualifier or nearby):
         return True
-    return _lives_on_as_a_table(code, claim.name) or may_have_gone_to_a_library(code, loss.change)
+    if is_built(path) or _lives_on_as_a_table(code, claim.name):
+        return True
+    return may_have_gone_to_a_library(code, loss.change)
 
 
 def _lives_on_as_a_table(code: Code, name: str) -> bool:

@@ -177,7 +177,11 @@ class _Claim:
         message, replacement, evidence = self._correction(source)
         agreed = all(s.names(source.bounds[0].low[: len(self._version)]) for s in self._deciding())
         mention = self.stated.mention
-        return Broken(mention, message, change.position, replacement, agreed, evidence, sure)
+        # One number would not mend a list of ranges, or a line that repeats it in a link or a flag.
+        text = mention.statement.text
+        repeats = re.findall(rf"(?<![\d.]){re.escape(mention.text)}(?!\.?\d)", text)
+        fixable = agreed and "||" not in text and len(repeats) == 1
+        return Broken(mention, message, change.position, replacement, fixable, evidence, sure)
 
     def _never_matched(self) -> Verdict | None:
         deciding = self._deciding()

@@ -99,7 +99,8 @@ def _judge(
         lost = lost._replace(overlap=lost.overlap + 1, place=0)
     values = {tuple(values_on(lines[n - 1])[lost.place : lost.place + 1]) for n in heirs}
     # A number such as a port is as good as a name, once no code has it any more.
-    rare = len(mention.text.rstrip("0")) >= 3 and presence(case.code, mention.text) == "none"
+    digits = re.sub(r"\D", "", mention.text).strip("0")
+    rare = len(digits) >= 3 and presence(case.code, mention.text) == "none"
     if len(values) != 1 or values == {()}:
         if lost.overlap < 2 or not rare:
             return None

@@ -11,7 +11,9 @@ from .formats import MANIFEST_PATH, is_lock, parse_manifest
 from .model import Manifest
 
 _SAMPLE = re.compile(
-    r"(?:^|/)_*(?:examples?|samples?|demos?|templates?|fixtures?|testdata|resources)_*/", re.I
+    r"(?:^|/)_*(?:examples?|samples?|demos?|playgrounds?|templates?|fixtures?|testdata"
+    r"|resources)_*/",
+    re.I,
 )
 
 

@@ -170,4 +170,5 @@ class _Reading:
 def _is_harmless(missing: Include) -> bool:
     """A developer's own settings, as opposed to rules that a build fetches or generates."""
     path = missing.paths[0]
-    return bool(_SETTINGS_FILE.search(path)) or (missing.optional and "*" not in path)
+    fetched = "*" in path or (path.count("/") > 1 and "local" not in path)
+    return bool(_SETTINGS_FILE.search(path)) or (missing.optional and not fetched)

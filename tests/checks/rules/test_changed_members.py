@@ -117,3 +117,9 @@ def test_a_count_of_something_else_that_has_the_same_names_is_a_suspect(repo):
 def test_the_last_word_of_a_phrase_is_not_surely_a_member(repo):
     memory = "`Glaze` gives a soft satin, matte, gloss."
     assert after_change(repo, memory, BEFORE, rust("Matte", "Gloss")) == []
+
+
+def test_a_type_outside_the_memory_s_folder_may_be_a_namesake(repo):
+    repo.commit({"proto/CLAUDE.md": "`Glaze` (matte/gloss/satin) sets the finish.", **BEFORE})
+    repo.commit(rust("Matte", "Gloss"))
+    assert summary(repo, "suspect") == [(RULE, "satin", None)]

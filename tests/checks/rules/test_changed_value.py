@@ -80,3 +80,8 @@ def test_a_port_that_another_file_still_has_is_only_a_suspect(repo):
 def test_an_example_of_a_value_is_not_the_default(repo):
     before, after = ({"a.py": f"UPLOAD_POLL_TIMEOUT = {n}\n"} for n in (60, 300))
     assert after_change(repo, "Upload poll timeout (e.g. 60s).", before, after, None) == []
+
+
+def test_a_decimal_point_makes_no_number_rare(repo):
+    before, after = ({"a.py": f"draw(title, top={n})\n"} for n in (30, 20))
+    assert after_change(repo, "The top score (default 30.0).", before, after) == []

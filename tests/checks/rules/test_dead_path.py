@@ -115,12 +115,12 @@ def test_a_folder_whose_contents_are_ignored_cannot_be_checked(repo):
     assert after_change(repo, "Output goes to `tea/`.", BEFORE, after, None) == []
 
 
-def test_a_bare_name_that_went_long_before_the_memory_came_is_only_a_suspect(repo):
+def test_what_went_long_before_the_memory_came_is_only_a_suspect(repo):
     repo.commit(BEFORE | {"brew.py": "HOT = 1\n"})
     repo.commit({"tea/pot.py": None, "brew.py": None})
     repo.commit({"CLAUDE.md": "Brewing is in `brew.py` and `tea/pot.py`."}, day="2028-01-01")
-    assert summary(repo, "suspect") == [("dead-path", "brew.py", None)]
-    assert summary(repo) == [("dead-path", "tea/pot.py", None)]
+    found = [(finding.level, finding.subject) for finding in findings(repo)]
+    assert found == [("suspect", "brew.py"), ("suspect", "tea/pot.py")]
 
 
 def test_an_example_is_contradicted_by_a_move_but_not_by_a_deletion(repo):
@@ -308,3 +308,20 @@ def test_one_part_of_a_file_that_became_a_folder_elsewhere_is_no_fix(repo):
     after = {"tea/pot.py": None, "shop/pot/pot_lid.py": BODY, "shop/pot/spout.py": "A = 1\n"}
     after_change(repo, "See `tea/pot.py`.", BEFORE, after)
     assert [finding.fixable for finding in findings(repo)] == [False]
+
+
+@pytest.mark.parametrize(
+    ("memory", "file"),
+    [
+        ("Keep docs/notebooks tidy.", "docs/notebooks/a.py"),
+        ("It shortens files such as notes and GEMINI.md.", "GEMINI.md"),
+        ("It shortens notes (GEMINI.md, lists).", "GEMINI.md"),
+        ("The `.review/` folder is temporary.", ".review/a.md"),
+        ("```\ntea/\n├── out/    ← gitignored\n└── cup.py\n```", "tea/out/a.py"),
+        ("Pictures: `tea/shots/`.", "tea/shots/a.png"),
+        ("It has `app/entry.py`.", "playground/shop/app/entry.py"),
+    ],
+)
+def test_loose_speech_and_passing_files_are_no_contradiction(repo, memory, file):
+    before = {file: "x\n", "tea/cup.py": 'save("shots")\n'}
+    assert after_change(repo, memory, before, {file: None}) == []

@@ -122,3 +122,8 @@ def test_what_a_new_bundle_may_bring_is_a_suspect(repo):
     after = {"requirements.txt": "ruff\nhouse-tools\n"}
     found = after_change(repo, "We call it with `requests`.", BEFORE, after, "suspect")
     assert found == [(RULE, "requests", None)]
+
+
+def test_a_name_from_code_is_not_the_end_of_a_scoped_package(repo):
+    before = {"package.json": '{"dependencies": {"@shop/web-fetch": "1"}}'}
+    assert after_change(repo, "Read it with `WebFetch`.", before, {"package.json": "{}"}) == []

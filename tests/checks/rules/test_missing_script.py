@@ -144,3 +144,15 @@ def test_a_program_of_a_package_among_the_tests_is_still_there(repo):
     for name in ("cases", "more-cases"):
         repo.commit({"spec/Cargo.toml": manifest % name})
     assert summary(repo) == []
+
+
+def test_an_optional_include_that_a_package_manager_fetches_may_have_any_target(repo):
+    after = {"Makefile": "-include build/vendor/house/rules.mk\nserve:\n\trun\n"}
+    assert after_change(repo, "Run `make lint`.", {"Makefile": "lint:\n\tcheck\n"}, after) == []
+
+
+def test_a_folder_of_that_name_further_down_may_be_meant(repo):
+    manifest = '{"scripts": {"serve": "vite"}}'
+    after = {"ui/package.json": None, "shop/ui/package.json": manifest}
+    memory = "Run `yarn --cwd ui serve`."
+    assert after_change(repo, memory, {"ui/package.json": manifest}, after) == []

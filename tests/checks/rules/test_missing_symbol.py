@@ -228,3 +228,31 @@ def test_a_rename_to_a_name_that_others_have_is_not_fixable(repo):
 )
 def test_a_name_that_shows_how_to_name_is_no_contradiction(repo, memory):
     assert after_change(repo, memory, source("totalPrice", "go"), {"src/money.go": None}) == []
+
+
+def test_a_field_with_no_owner_is_a_contradiction_only_close_by(repo):
+    memory = "Report the `total_score`."
+    repo.commit({"CLAUDE.md": memory, "judge/CLAUDE.md": "It keeps a `total_score`."})
+    repo.commit({"judge/a.rs": "pub struct Verdict {\n    pub total_score: u32,\n}\n"})
+    repo.commit({"CLAUDE.md": memory + "\n", "judge/a.rs": "pub struct Verdict {}\n"})
+    assert {f.file: f.level for f in findings(repo)}["judge/CLAUDE.md"] == "contradiction"
+    assert [f.file for f in findings(repo, "contradiction")] == ["judge/CLAUDE.md"]
+
+
+def test_a_placeholder_that_happened_to_be_defined_is_a_suspect(repo):
+    found = after_change(
+        repo, "Write `#{format_name}`.", source("format_name"), {"src/money.py": ""}
+    )
+    assert found == []
+
+
+@pytest.mark.parametrize(
+    "memory",
+    [
+        '```json\n{"types": ["TotalPrice"]}\n```',
+        "## Example\n\n```python\n# not cached\nTotalPrice(items, rate)\n```",
+    ],
+)
+def test_a_renamed_name_in_sample_data_or_an_example_is_a_suspect(repo, memory):
+    found = after_change(repo, memory, source("TotalPrice"), source("GrossPrice"), "suspect")
+    assert found == [("missing-symbol", "TotalPrice", "GrossPrice")]

@@ -214,3 +214,9 @@ def test_a_lowest_version_or_a_form_is_not_held_to_the_developers_pin(repo, memo
 def test_a_pin_that_never_matched_is_a_suspect(repo):
     repo.commit({"CLAUDE.md": "- Targets Node 20", ".nvmrc": "24\n"})
     assert summary(repo, "suspect") == [(RULE, "20", "24")]
+
+
+@pytest.mark.parametrize("memory", ["- Go 1.21 (`go1.21`)", "- **Go version**: 1.21 || 1.22"])
+def test_one_number_of_several_is_no_fix(repo, memory):
+    after_upgrade(repo, memory, GO)
+    assert [finding.fixable for finding in findings(repo, "contradiction")] == [False]

@@ -146,13 +146,11 @@ class Case:
             return None
         if attitude != "asserted":
             return "suspect" if attitude == "example" and successor else None
-        recent = self._soon_after(first_written, broke_at)
-        if exact or recent:
+        if exact or self._soon_after(first_written, broke_at):
             # The commit that takes a thing away, and first writes of it, may well be telling why.
             # And a folder that was gone already may be one to make, or another edition's.
             folder = mention.text.endswith("/") and mention.form != "tree"
-            sure = recent and first_written > broke_at and not folder
-            return "contradiction" if sure else "suspect"
+            return "contradiction" if first_written > broke_at and not folder else "suspect"
         text = mention.text
         particular = is_program(text) or len(text) > _ORDINARY_NAME or text[:1].isdigit()
         return "suspect" if particular or mention.form == "tree" else None
@@ -174,7 +172,7 @@ class Case:
         return Evidence(change.path, line, text, note, before.id if before else None)
 
     def _soon_after(self, later: int, earlier: int) -> bool:
-        """A name that went long before the memory came is more likely a coincidence."""
+        """A bare name that went long before the memory came is more likely a coincidence."""
         first, last = (self.code.commit(min(at, self.code.now - 1)) for at in (earlier, later))
         return not first or not last or (last.day - first.day).days <= _LIVING_MEMORY_DAYS
 

@@ -11,11 +11,10 @@ or the one place in the code that decides it says otherwise. It fails `memvet ch
 **suspect** is a reason to look, and fails only on request. "Not found" is never evidence.
 
 No rule faults a sentence that tells of a removal, forbids something or plans it. A line written
-after the change that broke it is a contradiction only if it is plain, present-tense English, and
-came within half a year. An example that is merely gone, with no successor, is a suspect. So is a
-name in a quoted or past-tense sentence, in a search command or in a sample's comment, and one whose
-removal or successor the memory tells of elsewhere. Ticked tasks and dated entries are records, and
-are left alone.
+after the change that broke it is a contradiction only if it is plain, present-tense English. An
+example that is merely gone, with no successor, is a suspect. So is a name in a quoted or past-tense
+sentence, in a search command or in a sample's comment, and one whose removal or successor the
+memory tells of elsewhere. Ticked tasks and dated entries are records, and are left alone.
 
 `memvet rule NAME` prints an entry. To silence a finding, see [ci.md](ci.md).
 """

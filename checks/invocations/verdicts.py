@@ -72,7 +72,15 @@ def _withdrawn(case: Case, invocation: Invocation, step: Step, gone: Withdrawal)
         gone.position,
         replacement,
         evidence=case.quote_removed(change, line, "its last declaration"),
+        sure=not _a_namesake_has_it(case, step),
     )
+
+
+def _a_namesake_has_it(case: Case, step: Step) -> bool:
+    """Commands of one name are easily linked to the wrong parent."""
+    names = set(step.path[-1].place.names)
+    namesakes = (c for c in interface(case.code).commands if names.intersection(c.place.names))
+    return any(step.name in command.flags for command in namesakes)
 
 
 def _doubt(case: Case, invocation: Invocation, step: Step) -> Iterator[Doubted]:

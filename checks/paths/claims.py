@@ -25,9 +25,11 @@ _PATH = re.compile(
 )
 _PLACEHOLDER = re.compile(
     r"[<>…]|\.\.\.|\{[^,]*\}|^[~$%^]|^//|\bpath/to\b|NN|XX|X\.Y|YYYY|N__|\bfoo\b"
+    r"|\b(?:my|new)(?:command|module|feature|component|service)\b"
     r"|(?:^|/)(?:(?:Example|My|Your)[A-Z]|(?:test_)?(?:my|your)[_-]|(?:test_)?example\.(?:test|spec))"
 )
 _BRANCH = re.compile(r"(?:docs?|tests?|ci|build|fix|feat|features?|release|perf|style)/[^./]*")
+_LABELS_A_URL = re.compile(r"[`*]*+\]\(https?://")
 _SCHEME = re.compile(r"(?!mdc:)[a-z][a-z0-9+-]*:(?!:)", re.IGNORECASE)
 
 
@@ -74,7 +76,7 @@ def _read(mention: Mention) -> Iterator[PathClaim]:
     path = mention.target if mention.form == "tree" else written
     if _PLACEHOLDER.search(path) or not path.strip("./*"):
         return
-    if _is_branch(mention):
+    if _is_branch(mention) or _LABELS_A_URL.match(mention.statement.text, mention.end):
         return
     if mention.form == "link":
         path = unquote(path)

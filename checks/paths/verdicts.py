@@ -22,6 +22,7 @@ from .resolution import Reading, Resolved
 _OFTEN = 3
 _MAX_NAMESAKES = 20
 _AUTHORED = {"md", "mdx", "rst", "css", "scss", "html"}
+_INHERITED = ("SECURITY.md", "CODE_OF_CONDUCT.md", "SUPPORT.md", "GOVERNANCE.md")
 _FOLDER_FRONTS = ("mod.rs", "__init__.py", "index.ts", "index.tsx", "index.js", "SKILL.md")
 _LOOSE = re.compile(r"[A-Za-z]+/[A-Za-z]+|(?:AGENTS?|CLAUDE|GEMINI)\.md")
 _SCRATCH = re.compile(r"\b(?:te?mp|temporary|scratch\w*|trash|throwaway)\b", re.IGNORECASE)
@@ -53,10 +54,13 @@ def judge_path(case: Case, resolved: Resolved) -> Verdict | None:
             if not is_program(deletion.path) or _SCRATCH.search(f"{mention.before} {gone.path}"):
                 return None
             sure = sure and deletion.path == gone.path
-        sure = sure and not is_built(f"{gone.path}/")
+        sure = sure and not is_built(f"{gone.path}/") and not _is_a_kind_of_file(case, mention)
         evidence = Evidence(gone.path, note="deleted")
         message = f"`{gone.path}` no longer exists"
         return Broken(mention, message, deletion.position, evidence=evidence, sure=sure)
+    # If only the folder that a heading or a neighbour names has moved, that is what needs mending.
+    as_written = f"/{target}".endswith("/" + mention.text.removeprefix("./").strip("/"))
+    sure = sure and not (as_written and gone.base not in case.folders and mention.form != "tree")
     spelled = _spell(resolved, gone, target)
     same = _is_the_same(case.code, gone.path, target, deletion)
     sure = sure and (same or stance(mention) != "example")
@@ -90,6 +94,14 @@ def _is_a_manner_of_speaking(mention: Mention) -> bool:
         return False
     is_title = mention.statement.kind == "heading" and "/" not in text
     return is_title or bool(_LOOSE.fullmatch(text))
+
+
+def _is_a_kind_of_file(case: Case, mention: Mention) -> bool:
+    """A bare name that the code looks for, or that an organisation supplies to its projects."""
+    name = mention.text
+    if "/" in name or mention.form in ("link", "tree") or mention.statement.kind == "declaration":
+        return False
+    return name in _INHERITED or is_named_by_code(case.code, name)
 
 
 def _is_sample_input(case: Case, mention: Mention) -> bool:

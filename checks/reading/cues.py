@@ -27,11 +27,12 @@ GONE_CJK = re.compile(
     r"削除|廃止|以前|旧|删除|刪除|移除|废弃|廢棄|弃用|不再|原来|曾经|삭제|제거|폐기"
 )
 STORY = _words(
-    r"was|were|had|did|old|older|legacy|deprecated"
+    r"was|were|had|did|old|older|legacy|deprecat\w+|deletes|removes|drops"
     r"|before(?! (?:each|every|any|you|\w+ing)\b)|until|once|earlier|prior|stale|dead"
     r"|not|no|never|without|if|may|might|could|unless|their|upstream|external|user's|users'"
     r"|repo|repository|branch|fixed|became|now|vs|moved|wrong|instead|optional(?:ly)?|generated"
 )
+CONTRACTED_DENIAL = _words(r"(?:does|is|are|wo|ca)n['’]t")
 FOREIGN = re.compile(
     r"[^\W\x00-\x7f]|\b(?:der|das|und|ist|nicht|wurde|les|est|une|dans|los|las|fue|que|una|foi"
     r"|het|een|niet|jest|nie|yang|che|della)\b"
@@ -78,7 +79,11 @@ DESTINATION = re.compile(
 OUTPUT_ARGUMENT = re.compile(
     r"(?:\b(?:mkdir(?: -p)?|touch|tee|(?:cp|mv) (?:-\w+ )?[^\s-]\S*)| >>?|\s-o|--out[\w-]*)[ =]+$"
 )
-EXAMPLE = re.compile(r"\b(?:e\.g\b|for instance|such as|like\b|examples?\b|say\b|template)", re.I)
+EXAMPLE = re.compile(
+    r"\b(?:e\.g\b|for instance|such as|like\b|examples?\b|say\b|template"
+    r"|f\.eks|[pt]\. ?e[xj]\b|z\. ?B\b|beispiel|e[xj]empl[eo]|например)|例えば|例如|比如|例[:：]",
+    re.IGNORECASE,
+)
 NAMING_STYLE = _words(
     r"(?:pascal|camel|kebab|snake|upper)[_ -]?case|naming|backticks"
     r"|(?:prefixed|suffixed|descriptive) names"

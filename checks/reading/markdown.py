@@ -12,7 +12,8 @@ from .statement import CODE_MASK, Form, Kind, Statement
 _OPTIONS = pyromark.Options.ENABLE_TABLES | pyromark.Options.ENABLE_STRIKETHROUGH
 _INLINE_TAGS = {"Emphasis", "Strong", "Strikethrough", "Link", "Image"}
 _SENTENCE_END = re.compile(
-    r"(?<!\b[Ee]\.g)(?<!\b[Ii]\.e)(?<!\bvs)(?<!\bcf)(?<!\betc)[.!?][)\"'*]{0,3}\s+(?![a-z0-9])"
+    r"(?<!\b[Ee]\.g)(?<!\b[Ii]\.e)(?<!\bvs)(?<!\bcf)(?<!\betc)"
+    r"(?<!\bf\.eks)(?<!\b[pt]\.e[xj])(?<!\bz\.B)[.!?][)\"'*]{0,3}\s+(?![a-z0-9])"
     r"|[。！？]\s*|\n(?=[ >]{0,12}\*\*[^*\n]{1,60}(?::\*\*|\*\*:))"
 )
 _DESTINATION = re.compile(r"\]\(\s*<?((?:[^\s()<>]|\([^\s()]*\))+)")

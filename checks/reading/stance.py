@@ -95,7 +95,9 @@ def hedges(text: str) -> set[str]:
 
 def is_qualified(mention: Mention) -> bool:
     """Whether its sentence denies or supposes something, and so may be of how things are not."""
-    return mention.statement.kind != "code" and bool(hedges(f"{mention.before} {mention.after}"))
+    around = f"{mention.before} {mention.after}"
+    in_doubt = hedges(around) or cues.CONTRACTED_DENIAL.search(around)
+    return mention.statement.kind != "code" and bool(in_doubt)
 
 
 def _whole(mention: Mention) -> Mention:

@@ -68,7 +68,8 @@ def _judge(case: Case, call: Call, broke: Break, now: State) -> Broken | None:
     fact = spell(new)
     if not argument:
         message = f"`{call.name}` needs more arguments now: ({fact})"
-        sure = echoed == len(call.arguments) > 1
+        # A sample is often cut down to the parameters that matter.
+        sure = echoed == len(call.arguments) > 1 and call.mention.statement.kind != "code"
         return Broken(call.mention, message, broke.position, None, False, evidence, sure, fact)
     if not argument.explicit:
         message = f"`{call.name}` takes fewer arguments now: ({fact})"

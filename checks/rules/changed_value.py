@@ -10,6 +10,7 @@ A sample setting, such as `RETRIES=3` in a shell block, is no claim about the de
 line is gone with no successor, the finding is a suspect.
 
 A port that other code still has is a suspect, since a project has one for each place where it runs.
+So is a line far from the memory that only shares a few of its words.
 """
 
 import re

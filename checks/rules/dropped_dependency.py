@@ -31,6 +31,7 @@ from ..packages.mentions import is_put_to_use, named_among
 from ..packages.traces import lives_on, package_names
 from ..packages.version_sources import Source, resolved
 from ..paths.claims import has_file_ending
+from ..reading.stance import is_qualified
 from ..reading.statement import Mention
 from ..verdicts import Broken, Verdict
 
@@ -66,7 +67,8 @@ def check(case: Case) -> Iterator[Verdict]:
             # Another package may bring it along, which a word of prose may well be telling of.
             brought = mention.form != "span" and _is_locked(code, drop.tenure)
             brought = brought or _may_be_bundled(code, drop, since)
-            yield _broken(case, mention, drop, sure=written >= drop.start and not brought)
+            sure = written >= drop.start and not brought and not is_qualified(mention)
+            yield _broken(case, mention, drop, sure)
 
 
 def _may_be_bundled(code: Code, drop: _Drop, since: int) -> bool:

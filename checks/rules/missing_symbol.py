@@ -10,7 +10,7 @@ A rename is found by comparing bodies across the commit that broke the claim, an
 they are all but the same, under the same owner and with as many parameters. A name that lives on in
 strings alone is a suspect, unless it is a type that was renamed.
 
-With no successor, these are suspects too: a plain word such as `destroy`, a distant field named
+With no successor, these are suspects too: a common method such as `destroy`, a far field named
 without its owner, a name that a sample uses without importing it, one in a sentence that denies or
 supposes something, and one whose file now only wraps a library. Names that the project never
 defined, or only overrode or copied in, are not checked. Nor is a name in a block of one language
@@ -35,7 +35,7 @@ from ..symbols.parts import Defined
 from ..symbols.past import Loss, lost_definition, may_have_gone_to_a_library, successor
 from ..symbols.resolution import belongs, definition_of, named_in_files
 from ..symbols.spelling import parts_of
-from ..symbols.uses import definitions, names_a_module, presence
+from ..symbols.uses import definitions, ends_a_longer_name, names_a_module, presence
 from ..values.settings import is_read_by_parts
 from ..verdicts import Broken, Holds, Unresolved, Verdict
 
@@ -149,7 +149,8 @@ def _is_namesake(claim: NameClaim, home: str, foreign: bool) -> bool:
 def _may_live_on(case: Case, claim: NameClaim, loss: Loss) -> bool:
     """As an idea, or as a library's: only this definition of it is known to be gone."""
     code, path = case.code, loss.change.path
-    if not claim.distinctive or is_stand_in(claim.name) or is_qualified(claim.mention):
+    any_type_s = loss.defined.definition.owners and not (claim.distinctive or claim.qualifier)
+    if any_type_s or is_stand_in(claim.name) or is_qualified(claim.mention):
         return True
     # With no owner, a field's name is as likely a key of some other data, unless it was close by.
     nearby = claim.alone and bool(case.memory.folder) and covers(case.memory.folder, path)
@@ -157,7 +158,7 @@ def _may_live_on(case: Case, claim: NameClaim, loss: Loss) -> bool:
         return True
     if is_built(path) or _lives_on_as_a_table(code, claim.name):
         return True
-    return may_have_gone_to_a_library(code, loss.change)
+    return may_have_gone_to_a_library(code, loss.change) or ends_a_longer_name(code, claim.name)
 
 
 def _lives_on_as_a_table(code: Code, name: str) -> bool:

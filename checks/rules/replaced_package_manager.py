@@ -21,6 +21,7 @@ from ...codebase.manifests.index import is_sample
 from ..case import Case
 from ..findings import Evidence
 from ..packages.script_files import runs_elsewhere
+from ..reading.stance import is_qualified
 from ..verdicts import Broken, Verdict
 
 _RIVALS = (
@@ -53,7 +54,7 @@ def check(case: Case) -> Iterator[Verdict]:
         if not runs_elsewhere(case, command):
             message = f"the project went from {manager} to {rival}: {change.path} is gone"
             evidence = Evidence(lock, note="the lock file now")
-            sure = manager != "npm" or arguments[0] == "ci"
+            sure = (manager != "npm" or arguments[0] == "ci") and not is_qualified(mention)
             yield Broken(mention, message, change.position, rival, False, evidence, sure)
 
 

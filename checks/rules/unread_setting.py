@@ -23,7 +23,7 @@ from ..reading.statement import CODE_MASK
 from ..symbols.claims import NameClaim, is_reference, name_claims
 from ..symbols.past import lost_use, may_have_gone_to_a_library, swapped_word
 from ..symbols.spelling import parts_of
-from ..symbols.uses import names_a_module, presence, presence_in
+from ..symbols.uses import ends_a_longer_name, names_a_module, presence, presence_in
 from ..values.settings import is_read_by_parts
 from ..verdicts import Broken, Verdict
 
@@ -95,7 +95,7 @@ def _may_be_read_unseen(case: Case, claim: NameClaim, change: Change) -> bool:
         return True
     if is_qualified(claim.mention) or may_have_gone_to_a_library(case.code, change):
         return True
-    return _may_be_composed(case, claim.name, change)
+    return _may_be_composed(case, claim.name, change) or ends_a_longer_name(case.code, claim.name)
 
 
 def _own_declaration(name: str, path: str, text: str) -> re.Match[str] | None:

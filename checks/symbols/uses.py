@@ -40,6 +40,14 @@ def is_named_by_code(code: Code, name: str) -> bool:
     return any(presence_in(code, p, code.blob(p), name) != "none" for p in programs)
 
 
+@shared
+def ends_a_longer_name(code: Code, name: str) -> bool:
+    """As `FormValues` ends `LoginFormValues`, for which it may be short."""
+    lower = name.lower()
+    longer = (w for w in code.words_around(lower, MAX_FILES) if w != lower and w.endswith(lower))
+    return any(is_program(p) and not is_test(p) for word in longer for p in code.files_with(word))
+
+
 def names_a_module(code: Code, name: str) -> bool:
     """Or a component. No line of its file needs to have the name."""
     return bool(code.ending_in(name) or code.modules(name))

@@ -8,6 +8,7 @@ from ...codebase.code import Code, shared
 from ...codebase.filetypes import is_built, is_test
 from ...codebase.history import Change
 from ...codebase.languages import without_comments
+from ...memories.globs import covers
 from ..case import Case
 from ..paths.moves import present_place
 from ..symbols.spelling import parts_of
@@ -127,7 +128,15 @@ def _judge(
     message = f"the code has changed this from {mention.text} to {replacement}"
     # A project has a port for each place where it runs.
     sure = rare or "port" not in topic_near(mention.statement, mention.start)
-    return Broken(mention, message, position, replacement, lost.overlap >= 4, evidence, sure)
+    # A few shared words tie it to that line only where the memory speaks of that part of the code.
+    named = lost.overlap >= 4
+    sure = sure and (rare or named or _is_close_by(case, path) or alone)
+    return Broken(mention, message, position, replacement, named, evidence, sure)
+
+
+def _is_close_by(case: Case, path: str) -> bool:
+    folders = {case.memory.folder, *case.scoped_to} - {"", "."}
+    return any(covers(folder, path) for folder in folders)
 
 
 def _new_constants(case: Case, quantity: Quantity, lost: _Lost, lines: list[str]) -> list[int]:

@@ -25,7 +25,8 @@ _SECONDS = {
 _SIZES = {"kb": 1, "kib": 1, "mb": 2, "mib": 2, "gb": 3, "gib": 3}
 _UNITS = "|".join(sorted([*_SECONDS, *_SIZES, "k"], key=len, reverse=True))
 _STATED = re.compile(
-    r"(?<![\w.#§/,-])(?<![a-z]\.[a-z]{2}:)(\d{1,3}(?:,\d{3}){1,4}|\d[\d_]{0,14}(?:\.\d{1,6})?)"
+    r"(?<![\w.#§/,-])(?<![a-z]\.[a-z]{2}:)(?<!\w\+)"
+    r"(\d{1,3}(?:,\d{3}){1,4}|\d[\d_]{0,14}(?:\.\d{1,6})?)"
     rf"(?:[ -]?(?:({_UNITS})s?\b|(%))|(?![\w]|[.,-]\d))",
     re.IGNORECASE,
 )

@@ -14,7 +14,7 @@ from .front_matter import read_front_matter
 from .locations import Location
 from .rule_scopes import imports, rule_scope
 from .sections import Section, slug, split_sections
-from .working_notes import is_working_note
+from .working_notes import is_archived, is_working_note
 
 _ASSIGNMENT = re.compile(
     r"""([\w-]+)\s*[=:]\s*("[^"]*"|'[^']*'|(?:,\s(?![\w-]+\s*=)|[^\s;])+)[\s;]*"""
@@ -80,7 +80,9 @@ class _Reader:
         kind, name = self._location.kind, self._file.removeprefix(self._location.folder)
         lines = self._lines[self._front.length :]
         free_form = kind in ("serena", "notes", "imported")
-        return kind == "plans" or (free_form and is_working_note(name, lines))
+        if kind == "plans" or is_archived(self._file):
+            return True
+        return free_form and is_working_note(name, lines)
 
     def _placed(self, sections: list[Section]) -> Iterator[_Placed]:
         above: list[_Placed] = []

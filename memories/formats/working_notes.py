@@ -11,7 +11,13 @@ _WORK = re.compile(
     r"|20\d\d ?[01]\d ?[0-3]\d)\b",
     re.IGNORECASE,
 )
+# Further down, `archive/` is as often a package that packs files.
+_ARCHIVE = re.compile(r"^(?:docs?/)?[._]?(?:archived?|attic)/|/[._]?archived/", re.IGNORECASE)
 _STATE = re.compile(r"\W*(?:status|date|branch)[*_]*:", re.IGNORECASE)
+
+
+def is_archived(file: str) -> bool:
+    return bool(_ARCHIVE.search(file))
 
 
 def is_working_note(name: str, lines: Sequence[str]) -> bool:

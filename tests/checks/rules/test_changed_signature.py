@@ -103,3 +103,12 @@ def test_any_overload_will_do(repo):
 
     before, after = java("int a, int b"), java("int a", "int a, int b")
     assert after_change(repo, "Call `Kiln.fireUp(a, b)`.", before, after, level=None) == []
+
+
+def test_a_sample_that_leaves_out_a_new_parameter_is_a_suspect(repo):
+    before, after = (
+        {"a.py": f"def open_gate({p}): ...\n"} for p in ("key, lane", "key, lane, fee")
+    )
+    memory = "```python\nopen_gate(key, lane)\n```"
+    assert after_change(repo, memory, before, after) == []
+    assert [finding.level for finding in findings(repo)] == ["suspect"]

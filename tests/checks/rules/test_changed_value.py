@@ -85,3 +85,14 @@ def test_an_example_of_a_value_is_not_the_default(repo):
 def test_a_decimal_point_makes_no_number_rare(repo):
     before, after = ({"a.py": f"draw(title, top={n})\n"} for n in (30, 20))
     assert after_change(repo, "The top score (default 30.0).", before, after) == []
+
+
+def test_an_offset_is_not_a_constant_s_value(repo):
+    before, after = ({"a.py": f"pillHeight = {n}\n"} for n in (40, 36))
+    assert after_change(repo, "Frame: pillWidth+40, pillHeight+8.", before, after) == []
+
+
+def test_a_few_shared_words_with_a_distant_line_give_a_suspect(repo):
+    before, after = ({"ui/a.py": f"found = wait(modal_popup, timeout={n})\n"} for n in (20, 50))
+    found = after_change(repo, "The modal popup timeout is 20s.", before, after, "suspect")
+    assert found == [("changed-value", "20", "50")]

@@ -115,12 +115,12 @@ def test_a_folder_whose_contents_are_ignored_cannot_be_checked(repo):
     assert after_change(repo, "Output goes to `tea/`.", BEFORE, after, None) == []
 
 
-def test_what_went_long_before_the_memory_came_is_only_a_suspect(repo):
+def test_a_bare_name_that_went_long_before_the_memory_came_is_only_a_suspect(repo):
     repo.commit(BEFORE | {"brew.py": "HOT = 1\n"})
     repo.commit({"tea/pot.py": None, "brew.py": None})
     repo.commit({"CLAUDE.md": "Brewing is in `brew.py` and `tea/pot.py`."}, day="2028-01-01")
-    found = [(finding.level, finding.subject) for finding in findings(repo)]
-    assert found == [("suspect", "brew.py"), ("suspect", "tea/pot.py")]
+    assert summary(repo, "suspect") == [("dead-path", "brew.py", None)]
+    assert summary(repo) == [("dead-path", "tea/pot.py", None)]
 
 
 def test_an_example_is_contradicted_by_a_move_but_not_by_a_deletion(repo):
@@ -324,4 +324,25 @@ def test_one_part_of_a_file_that_became_a_folder_elsewhere_is_no_fix(repo):
 )
 def test_loose_speech_and_passing_files_are_no_contradiction(repo, memory, file):
     before = {file: "x\n", "tea/cup.py": 'save("shots")\n'}
+    assert after_change(repo, memory, before, {file: None}) == []
+
+
+def test_a_moved_folder_is_faulted_in_the_heading_and_not_in_each_path_below(repo):
+    before = {"apps/tea/src/pot.py": BODY}
+    after = {"apps/tea/src/pot.py": None, "shop/tea/src/pot.py": BODY}
+    found = after_change(repo, "## Files in `apps/tea`\n\n- `src/pot.py` brews.", before, after)
+    assert found == [("dead-path", "apps/tea", "shop/tea")]
+
+
+@pytest.mark.parametrize(
+    ("memory", "file"),
+    [
+        ("It reads `tea.config.ts`.", "tea.config.ts"),
+        ("Follow SECURITY.md.", "SECURITY.md"),
+        ("See [`tea/pot.py`](https://example.com/other/tea/pot.py).", "tea/pot.py"),
+        ("Nenne sie kurz (z.B. `tea/pot.py`).", "tea/pot.py"),
+    ],
+)
+def test_a_file_of_a_user_or_another_project_is_no_contradiction(repo, memory, file):
+    before = {file: "x\n", "load.ts": 'read("tea.config.ts");\n'}
     assert after_change(repo, memory, before, {file: None}) == []

@@ -127,3 +127,8 @@ def test_what_a_new_bundle_may_bring_is_a_suspect(repo):
 def test_a_name_from_code_is_not_the_end_of_a_scoped_package(repo):
     before = {"package.json": '{"dependencies": {"@shop/web-fetch": "1"}}'}
     assert after_change(repo, "Read it with `WebFetch`.", before, {"package.json": "{}"}) == []
+
+
+def test_a_warning_against_it_is_a_suspect(repo):
+    found = after_change(repo, "A retry by `requests` doesn't happen.", BEFORE, AFTER, "suspect")
+    assert found == [(RULE, "requests", None)]

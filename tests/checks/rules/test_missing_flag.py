@@ -95,3 +95,10 @@ def test_one_that_never_existed_is_only_a_suspect(repo):
     repo.commit({"CLAUDE.md": "Try `kiln fire --pretent`.", **BEFORE})
     assert summary(repo) == []
     assert summary(repo, "suspect") == [("missing-flag", "--pretent", "--pretend")]
+
+
+def test_a_flag_that_a_command_of_the_same_name_has_is_a_suspect(repo):
+    other = ('shelf = commands.add_parser("shelf").add_subparsers()',)
+    other += ('shelf.add_parser("fire").add_argument("--pretend")',)
+    found = after_change(repo, "Try `kiln fire --pretend`.", BEFORE, program(*other), "suspect")
+    assert found == [("missing-flag", "--pretend", None)]

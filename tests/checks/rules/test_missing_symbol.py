@@ -190,7 +190,7 @@ def test_a_sample_is_not_mended_with_a_name_from_another_package(repo):
     ],
 )
 def test_a_common_word_or_a_supposed_name_with_no_successor_is_a_suspect(repo, memory, name):
-    found = after_change(repo, memory, source(name), {"src/money.py": ""}, "suspect")
+    found = after_change(repo, memory, source(name, "java"), {"src/money.java": ""}, "suspect")
     assert found == [("missing-symbol", name, None)]
 
 
@@ -256,3 +256,10 @@ def test_a_placeholder_that_happened_to_be_defined_is_a_suspect(repo):
 def test_a_renamed_name_in_sample_data_or_an_example_is_a_suspect(repo, memory):
     found = after_change(repo, memory, source("TotalPrice"), source("GrossPrice"), "suspect")
     assert found == [("missing-symbol", "TotalPrice", "GrossPrice")]
+
+
+def test_a_name_that_ends_longer_ones_may_be_short_for_them(repo):
+    before = {"a.ts": "export type FormValues = { a: 1 };\n"}
+    after = {"a.ts": None, "b.ts": "export const x: LoginFormValues = load();\n"}
+    found = after_change(repo, "Each schema has its `FormValues`.", before, after, "suspect")
+    assert found == [("missing-symbol", "FormValues", None)]

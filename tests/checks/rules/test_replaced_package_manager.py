@@ -26,3 +26,10 @@ def test_a_manager_that_another_folder_keeps_is_left_alone(repo):
 
 def test_a_lock_file_that_is_merely_deleted_proves_nothing(repo):
     assert after_change(repo, "`yarn install`", {"yarn.lock": ""}, {"yarn.lock": None}, None) == []
+
+
+def test_a_manager_that_is_only_supposed_is_a_suspect(repo):
+    after = {"poetry.lock": None, "uv.lock": "version = 1\n"}
+    memory = "If you have Poetry, `poetry install` may work."
+    found = after_change(repo, memory, {"poetry.lock": "[metadata]\n"}, after, "suspect")
+    assert found == [("replaced-package-manager", "poetry", "uv")]

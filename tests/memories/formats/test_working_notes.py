@@ -23,6 +23,7 @@ def level_of(repo, file, opening):
         (".serena/memories/tides.md", "\ufeff# Tides\r\n\r\n**STATUS**: done\r\n\r\n"),
         ("memory-bank/incident-report.md", ""),
         ("notes/TODO.md", ""),
+        ("archive/research/CLAUDE.md", ""),
     ],
 )
 def test_the_plan_or_record_of_a_piece_of_work_gives_suspects(repo, file, opening):
@@ -35,6 +36,7 @@ def test_the_plan_or_record_of_a_piece_of_work_gives_suspects(repo, file, openin
         (".serena/memories/task_completion_checklist.md", "# Planets and tides\n\n"),
         ("plans/.serena/memories/overview.md", ""),
         (".claude/rules/plans.md", ""),
+        ("pkg/archive/CLAUDE.md", ""),
         ("AGENTS.md", "# Guide\n\nStatus: living document\n\n"),
     ],
 )

@@ -24,7 +24,7 @@ _MAX_QUOTED = 200
 _LIVING_MEMORY_DAYS = 180
 _MAX_DIAGRAM = 300
 # Any project has a `docs/`, a `Dockerfile` or a `config.json`.
-_ORDINARY_NAME = 12
+ORDINARY_NAME = 12
 _TWO_CELLS = re.compile(r"(?:\([^`]*)?`\s*\|\s*`([^`]+)`")
 
 
@@ -139,7 +139,7 @@ class Case:
             return "suspect" if attitude == "asserted" else None
         first_written = self.first_written(mention)
         if first_written < broke_at:
-            retold = attitude == "hedged" and self._gained_a_hedge(mention, broke_at)
+            retold = attitude != "asserted" and self._gained_a_hedge(mention, broke_at)
             return "suspect" if retold else "contradiction"
         exact = "/" in mention.text.strip("/")
         if _is_mapped(mention):
@@ -152,7 +152,7 @@ class Case:
             folder = mention.text.endswith("/") and mention.form != "tree"
             return "contradiction" if first_written > broke_at and not folder else "suspect"
         text = mention.text
-        particular = is_program(text) or len(text) > _ORDINARY_NAME or text[:1].isdigit()
+        particular = is_program(text) or len(text) > ORDINARY_NAME or text[:1].isdigit()
         return "suspect" if particular or mention.form == "tree" else None
 
     def line_text(self, file: str, line: int) -> str:

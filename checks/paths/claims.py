@@ -7,7 +7,7 @@ from urllib.parse import unquote
 
 from ...codebase.filetypes import PROGRAM_SUFFIXES, SETTINGS_SUFFIXES, suffix_of
 from ..case import Case
-from ..reading.statement import Mention
+from ..reading.statement import Mention, Statement
 
 _FILE_SUFFIXES = (
     PROGRAM_SUFFIXES
@@ -63,6 +63,11 @@ def path_claims(case: Case) -> list[PathClaim]:
         folders = entered.get(id(statement), ())
         claims += [found[start]._replace(entered=folders) for start in sorted(found)]
     return claims
+
+
+def scripts_run(case: Case) -> set[tuple[Statement, int]]:
+    """Where each word starts that names a file to be run."""
+    return {word[:2] for command in case.commands for word in command.scripts}
 
 
 def _read(mention: Mention) -> Iterator[PathClaim]:

@@ -12,6 +12,7 @@ from collections.abc import Iterator
 from ...codebase.code import Code, shared
 from ...codebase.filetypes import is_program
 from ..case import Case
+from ..paths.claims import scripts_run
 from ..paths.resolution import resolved_paths
 from ..verdicts import Broken, Verdict
 
@@ -22,7 +23,7 @@ _HEAD_LINES = 10
 
 
 def check(case: Case) -> Iterator[Verdict]:
-    run = {word[:2] for command in case.commands for word in command.scripts}
+    run = case.once(scripts_run)
     for resolved in case.once(resolved_paths):
         mention = resolved.claim.mention
         if len(resolved.present) != 1 or mention[:2] not in run:

@@ -149,8 +149,10 @@ def _is_namesake(claim: NameClaim, home: str, foreign: bool) -> bool:
 def _may_live_on(case: Case, claim: NameClaim, loss: Loss) -> bool:
     """As an idea, or as a library's: only this definition of it is known to be gone."""
     code, path = case.code, loss.change.path
-    any_type_s = loss.defined.definition.owners and not (claim.distinctive or claim.qualifier)
-    if any_type_s or is_stand_in(claim.name) or is_qualified(claim.mention):
+    could_be_any_type = loss.defined.definition.owners and not (
+        claim.distinctive or claim.qualifier
+    )
+    if could_be_any_type or is_stand_in(claim.name) or is_qualified(claim.mention):
         return True
     # With no owner, a field's name is as likely a key of some other data, unless it was close by.
     nearby = claim.alone and bool(case.memory.folder) and covers(case.memory.folder, path)

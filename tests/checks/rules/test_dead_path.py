@@ -346,3 +346,9 @@ def test_a_moved_folder_is_faulted_in_the_heading_and_not_in_each_path_below(rep
 def test_a_file_of_a_user_or_another_project_is_no_contradiction(repo, memory, file):
     before = {file: "x\n", "load.ts": 'read("tea.config.ts");\n'}
     assert after_change(repo, memory, before, {file: None}) == []
+
+
+def test_a_line_retold_in_another_language_under_an_example_is_no_contradiction(repo):
+    after_change(repo, "## Examples\n\n`tea/pot.py` keittää.", BEFORE, MOVE)
+    repo.commit({"CLAUDE.md": "## Examples\n\n`tea/pot.py` on poistettu käytöstä."})
+    assert summary(repo) == []

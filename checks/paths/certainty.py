@@ -30,6 +30,8 @@ def is_certain(
     same_name = posixpath.basename(target or "") == posixpath.basename(gone.path)
     if not same_name and _may_be_made_at_run_time(case.code, gone.path, deletion):
         return False
+    if not target and deletion.path != gone.path and _is_looked_for(case.code, gone.path):
+        return False
     if not target:
         return not is_built(f"{gone.path}/") and not _is_a_kind_of_file(case, mention)
     # If only the folder that a heading or a neighbour names has moved, that is what needs mending.
@@ -68,6 +70,12 @@ def _is_a_kind_of_file(case: Case, mention: Mention) -> bool:
     if "/" in name or mention.form in ("link", "tree") or mention.statement.kind == "declaration":
         return False
     return name in _INHERITED or is_named_by_code(case.code, name)
+
+
+def _is_looked_for(code: Code, folder: str) -> bool:
+    """A hidden folder that the program reads in its users' projects need not be in its own."""
+    ends = folder.partition("/")[0], posixpath.basename(folder)
+    return folder.startswith(".") and all(is_named_by_code(code, name) for name in ends)
 
 
 def _is_sample_input(case: Case, mention: Mention) -> bool:

@@ -9,6 +9,7 @@ and Rails enums count as enums.
 A member that is gone is a contradiction where the memory names the type, or listed all of it.
 A list that was complete and now lacks a member is a contradiction if it counts ("four types") or
 says that it is whole ("either", "one of"), a suspect if it does neither, and fine after "e.g.".
+Plain words give only a suspect if the type is outside the memory's folder, or on another topic.
 """
 
 import re

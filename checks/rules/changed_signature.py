@@ -7,7 +7,7 @@ overload of that name may take it now.
     Open it with `connect(host, retries=3)`.    (now attempts)
 
 A keyword that is gone, or an argument too many, is a contradiction. So is a new required parameter,
-where the memory spells out the old ones by name; otherwise that is a suspect, as is a parameter
+where a code span spells out the old ones by name; otherwise that is a suspect, as is a parameter
 that was only renamed in a language without keywords. Types are not compared, and a function that
 takes `*args` or `**options` takes anything.
 """

@@ -9,8 +9,8 @@ a longer path. If any of those exists, it holds. Otherwise history has to show t
 A move that git proves is fixable, unless a folder was merged into another, or the new file has
 twins or a wholly other name. Ignored paths, placeholders and paths outside the repository cannot be
 checked. A deleted data file that the code still names is only a suspect, since the program may
-write it. So is a build's output, a path whose place is a guess, and one in a command or a fenced
-block that is neither drawn nor run.
+write it. So is a build's output, a hidden folder that the program looks for, a path whose place is
+a guess, and one in a command or a fenced block that is neither drawn nor run.
 
 Left alone are a diagram that was never mostly true, a file's name above a snippet or in a rule on
 naming, what is there only "if present", a place to put things that held no code, and a name such as

@@ -352,3 +352,14 @@ def test_a_line_retold_in_another_language_under_an_example_is_no_contradiction(
     after_change(repo, "## Examples\n\n`tea/pot.py` keittää.", BEFORE, MOVE)
     repo.commit({"CLAUDE.md": "## Examples\n\n`tea/pot.py` on poistettu käytöstä."})
     assert summary(repo) == []
+
+
+@pytest.mark.parametrize(
+    ("loader", "level"),
+    [('load(join(".teashop", "recipes"))\n', "suspect"), ("load()\n", "contradiction")],
+)
+def test_a_hidden_folder_that_the_program_looks_for_may_be_a_user_s(repo, loader, level):
+    before = {".teashop/recipes/mint.md": "Mint.\n", "load.py": loader}
+    after = {".teashop/recipes/mint.md": None}
+    found = after_change(repo, "Recipes come from `.teashop/recipes/`.", before, after, level)
+    assert found == [("dead-path", ".teashop/recipes/", None)]

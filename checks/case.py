@@ -10,7 +10,7 @@ from ..codebase.code import Code, shared
 from ..codebase.filetypes import is_program
 from ..codebase.history import Change
 from ..codebase.snapshot import ancestors
-from ..memories.globs import fixed_folder
+from ..memories.globs import covers, fixed_folder
 from ..memories.model import Memory
 from .findings import Evidence, Level
 from .reading.commands import Command, read_commands
@@ -90,6 +90,10 @@ class Case:
         above = [folder for start in starts for folder in reversed(ancestors(start))]
         folders = [f for f in (*starts, *above) if f and not self.code.is_file(f)]
         return list(dict.fromkeys([self.memory.folder, *folders, ""]))
+
+    def is_at_home(self, path: str) -> bool:
+        """Whether it lies in the memory's folder."""
+        return covers(self.memory.folder or ".", path)
 
     def born(self, mention: Mention) -> int:
         """The position from which history matters to this mention: where its file began.

@@ -26,8 +26,7 @@ def may_stand(case: Case, fault: Broken) -> bool:
 
 def _is_in_a_comment(mention: Mention) -> bool:
     line = mention.statement
-    in_sample = line.kind == "code" and line.language != "tree"
-    return in_sample and bool(cues.COMMENT.search(line.text, 0, mention.start))
+    return line.in_sample and bool(cues.COMMENT.search(line.text, 0, mention.start))
 
 
 def _is_searched_for(case: Case, mention: Mention) -> bool:

@@ -67,7 +67,7 @@ def _in_code(statement: Statement) -> Iterator[Mention]:
 
 def _phrases(statement: Statement) -> Iterator[tuple[int, int]]:
     """Each word, after the runs of capitalised words that start with it."""
-    if statement.kind == "code" and statement.language != "tree":
+    if statement.in_sample:
         return
     for word in _WORD.finditer(statement.prose):
         if run := word[0][0].isupper() and _TITLE.match(statement.prose, word.start()):

@@ -30,9 +30,9 @@ def is_certain(
     same_name = posixpath.basename(target or "") == posixpath.basename(gone.path)
     if not same_name and _may_be_made_at_run_time(case.code, gone.path, deletion):
         return False
-    if not target and deletion.path != gone.path and _is_looked_for(case.code, gone.path):
-        return False
     if not target:
+        if deletion.path != gone.path and _is_looked_for(case.code, gone.path):
+            return False
         return not is_built(f"{gone.path}/") and not _is_a_kind_of_file(case, mention)
     # If only the folder that a heading or a neighbour names has moved, that is what needs mending.
     as_written = f"/{target}".endswith("/" + mention.text.removeprefix("./").strip("/"))
@@ -104,8 +104,7 @@ def _may_start_elsewhere(case: Case, mention: Mention) -> bool:
 
 def _speaks_for(case: Case, path: str) -> bool:
     """A memory among the documents speaks for the whole repository."""
-    folder = case.memory.folder
-    return covers(folder or ".", path) or folder in ("doc", "docs")
+    return case.is_at_home(path) or case.memory.folder in ("doc", "docs")
 
 
 def _may_be_made_at_run_time(code: Code, path: str, deletion: Change) -> bool:

@@ -49,6 +49,11 @@ class Statement:
         self.mentions: list[Mention] = []
 
     @property
+    def in_sample(self) -> bool:
+        """In a fenced block that is no folder diagram."""
+        return self.kind == "code" and self.language != "tree"
+
+    @property
     def sample_path(self) -> str:
         """A file name that says its block's language."""
         return f"sample.{_SUFFIXES.get(self.language, self.language)}"

@@ -17,7 +17,6 @@ from collections.abc import Iterator
 
 from ...codebase.languages import can_parse
 from ...codebase.languages.model import Definition
-from ...memories.globs import covers
 from ..case import Case
 from ..paths.resolution import resolved_paths
 from ..reading.statement import CODE_MASK, Mention
@@ -53,9 +52,11 @@ def check(case: Case) -> Iterator[Verdict]:
 
 def _is_placed_elsewhere(case: Case, match: Match) -> bool:
     """Whether only the items point to the type, while the sentence names another file."""
+    if match.named:
+        return False
     here = (r for r in case.once(resolved_paths) if r.claim.mention.statement is match.listing.lead)
     files = {path for resolved in here for path in resolved.present if can_parse(path)}
-    return bool(files) and not match.named and match.defined.path not in files
+    return bool(files) and match.defined.path not in files
 
 
 def _lost(case: Case, match: Match, timeline: Timeline, item: Mention) -> Broken | None:
@@ -78,7 +79,7 @@ def _lost(case: Case, match: Match, timeline: Timeline, item: Mention) -> Broken
     as_code = _is_code(item) and not match.listing.partial
     sure = match.named or match.is_all_of(broke.before) or (as_code and matched >= _TELLING_ITEMS)
     # Outside the folder that the memory speaks for, the type may be a namesake.
-    at_home = covers(case.memory.folder or ".", match.now.path)
+    at_home = case.is_at_home(match.now.path)
     sure = sure and (at_home or _is_code(item)) and not _is_part_of_a_phrase(item)
     message = f"`{owner.name}` no longer has `{item.text}`"
     evidence = case.quote(match.now.path, owner.line, f"it has {_some(counted(match.now))}")

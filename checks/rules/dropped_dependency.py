@@ -66,9 +66,8 @@ def check(case: Case) -> Iterator[Verdict]:
         if not any(lives_on(code, name) for name in {drop.tenure.name, mention.text}):
             # Another package may bring it along, which a word of prose may well be telling of.
             brought = mention.form != "span" and _is_locked(code, drop.tenure)
-            brought = brought or _may_be_bundled(code, drop, since)
             sure = written >= drop.start and not brought and not is_qualified(mention)
-            yield _broken(case, mention, drop, sure)
+            yield _broken(case, mention, drop, sure and not _may_be_bundled(code, drop, since))
 
 
 def _may_be_bundled(code: Code, drop: _Drop, since: int) -> bool:

@@ -26,7 +26,6 @@ from ...codebase.code import Code
 from ...codebase.filetypes import is_built, is_copied_in, is_test
 from ...codebase.languages import language_of
 from ...codebase.languages.model import Definition
-from ...memories.globs import covers
 from ..case import Case
 from ..reading.stance import is_qualified
 from ..symbols.bodies import cite
@@ -116,7 +115,7 @@ def _lost(case: Case, claim: NameClaim, loss: Loss, in_strings: bool) -> Iterato
         # A sample still shows its pattern when a name in it has gone, unless it imports that.
         sure = sure and (claim.imported or not claim.in_sample)
         # One that was another package's, and went before it was named here, may be a likeness.
-        sure = sure and (written_first or covers(case.memory.folder or ".", change.path))
+        sure = sure and (written_first or case.is_at_home(change.path))
         sure = sure and not _may_live_on(case, claim, loss)
         evidence = case.quote_removed(change, definition.line, "its last definition")
         message = f"`{claim.name}` is no longer defined"
@@ -127,12 +126,15 @@ def _lost(case: Case, claim: NameClaim, loss: Loss, in_strings: bool) -> Iterato
     alike = new.owners == definition.owners and _arity(new) == _arity(definition)
     # Nor would it mend a sample, from another package.
     at_hand = not claim.in_sample or posixpath.dirname(path) == posixpath.dirname(change.path)
-    # Nor does a name that others have too say which one is meant.
-    only = len({d.path for d in definitions(case.code, new.name) or ()}) == 1 or bool(new.owners)
-    fixable = heir.proven and not foreign and alike and at_hand and only
+    fixable = heir.proven and not foreign and alike and at_hand and _is_unique(case.code, new)
     evidence = case.quote(path, new.line, "the same body" if heir.proven else "a similar body")
     message = f"`{claim.name}` was {'renamed to' if heir.proven else 'replaced by'} `{new.name}`"
     yield Broken(mention, message, change.position, new.name, fixable, evidence, sure)
+
+
+def _is_unique(code: Code, new: Definition) -> bool:
+    """A name that others have too does not say which one is meant."""
+    return bool(new.owners) or len({d.path for d in definitions(code, new.name) or ()}) == 1
 
 
 def _is_namesake(claim: NameClaim, home: str, foreign: bool) -> bool:
@@ -155,7 +157,7 @@ def _may_live_on(case: Case, claim: NameClaim, loss: Loss) -> bool:
     if could_be_any_type or is_stand_in(claim.name) or is_qualified(claim.mention):
         return True
     # With no owner, a field's name is as likely a key of some other data, unless it was close by.
-    nearby = claim.alone and bool(case.memory.folder) and covers(case.memory.folder, path)
+    nearby = claim.alone and bool(case.memory.folder) and case.is_at_home(path)
     if loss.defined.definition.kind == "field" and not (claim.qualifier or nearby):
         return True
     if is_built(path) or _lives_on_as_a_table(code, claim.name):

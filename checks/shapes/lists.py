@@ -47,7 +47,7 @@ class Listing(NamedTuple):
 
 
 def listings(case: Case) -> list[Listing]:
-    prose = [s for s in case.statements if s.kind != "code" or s.language == "tree"]
+    prose = [s for s in case.statements if not s.in_sample]
     return [
         *(listing for statement in prose for listing in _in_sentence(statement)),
         *_in_siblings(prose),

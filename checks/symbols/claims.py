@@ -45,7 +45,7 @@ class NameClaim(NamedTuple):
 
     @property
     def in_sample(self) -> bool:
-        return self.mention.statement.kind == "code" and self.mention.statement.language != "tree"
+        return self.mention.statement.in_sample
 
     @property
     def imported(self) -> bool:
@@ -79,7 +79,7 @@ def _may_be_copied(claim: NameClaim) -> bool:
 
 
 def _stretches(statement: Statement) -> list[Mention]:
-    if statement.kind == "code" and statement.language != "tree":
+    if statement.in_sample:
         whole = statement.span(0, len(statement.text))
         return [] if statement.language in _NOT_CODE else [whole]
     kept = [m for m in statement.mentions if m.form in ("span", "word") or _is_bold_name(m)]
